@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { explain, validated } from './errors.ts';
+
+test('a missing file is explained by its path', () => {
+  expect(() => readFileSync('no-such.wav')).toThrow(
+    expect.toSatisfy((error) => explain(error) === 'no-such.wav does not exist. Check the path.'),
+  );
+});
+
+test('a fault of our own is not dressed up as bad input', () => {
+  expect(explain(new TypeError('x is undefined'))).toBeUndefined();
+});
+
+test('a value that breaks its schema is named by its source and place', () => {
+  const schema = z.object({ turns: z.array(z.int()) });
+  expect(() => validated(schema, { turns: [1, 'two'] }, 'run.json')).toThrow(/^run\.json: turns\.1: /);
+});

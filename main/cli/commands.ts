@@ -1,0 +1,4 @@
+import type { Command } from 'commander';
+
+/** In the order of the help. Each loads its job only when it runs, so that the help stays quick. */
+export const COMMANDS: readonly ((program: Command) => void)[] = [];

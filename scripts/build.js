@@ -1,0 +1,39 @@
+// Bundles everything that runs on Node into dist/. A file named *.worker.ts (a thread) or *.child.ts (a process)
+// is an entry point of its own, which native/package-files.ts finds by that name.
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+
+/** These load a binary from beside their own files, so they stay in node_modules. */
+const UNBUNDLED = ['koffi', 'naudiodon2', '@evan/opus', 'electron', 'playwright-core'];
+
+function entriesIn(folders, pattern) {
+  const files = folders
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)));
+  return Object.fromEntries(files.filter((file) => pattern.test(file)).map((file) => [basename(file, '.ts'), file]));
+}
+
+async function bundle(outdir, entryPoints) {
+  rmSync(join(outdir, 'chunks'), { recursive: true, force: true });
+  await build({
+    entryPoints,
+    outdir,
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    external: UNBUNDLED,
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: { js: "import{createRequire as __require__}from'node:module';const require=__require__(import.meta.url);" },
+    logLevel: 'warning',
+  });
+}
+
+await bundle('dist', {
+  turnscope: 'main/cli/turnscope.ts',
+  ...entriesIn(['native', 'engine', 'calibration', 'main'], /\.(worker|child)\.ts$/),
+});
+if (process.argv.includes('--bench')) await bundle('.cache/bench', entriesIn(['bench'], /(\brun|\.bench)\.ts$/));
