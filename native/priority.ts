@@ -1,0 +1,49 @@
+import koffi from 'koffi';
+
+const SCHED_FIFO = 1;
+const SCHED_RESET_ON_FORK = 0x4000_0000;
+/** Above all ordinary work, and below the kernel's interrupt threads and audio servers. */
+const FIFO_PRIORITY = 10;
+const PR_SET_TIMERSLACK = 29;
+const SYS_SCHED_SETATTR = process.arch === 'x64' ? 314 : 274;
+const SHORT_SLICE_NS = 500_000;
+const QOS_CLASS_USER_INTERACTIVE = 0x21;
+const THREAD_PRIORITY_TIME_CRITICAL = 15;
+
+function onLinux(realtime: boolean): boolean {
+  const libc = koffi.load('libc.so.6');
+  libc.func('int prctl(int, long, long, long, long)')(PR_SET_TIMERSLACK, 1, 0, 0, 0);
+  const setScheduler = libc.func('int sched_setscheduler(int, int, void *)');
+  if (realtime && setScheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, Int32Array.of(FIFO_PRIORITY)) === 0) return true;
+  // From Linux 6.12, any thread that asks for a short slice is run ahead of others when it wakes.
+  const attributes = new Int32Array(12);
+  attributes[0] = attributes.byteLength;
+  attributes[6] = SHORT_SLICE_NS;
+  libc.func('long syscall(long, long, void *, long)')(SYS_SCHED_SETATTR, 0, attributes, 0);
+  return false;
+}
+
+function onMacOs(): false {
+  koffi.load('libSystem.B.dylib').func('int pthread_set_qos_class_self_np(int, int)')(QOS_CLASS_USER_INTERACTIVE, 0);
+  return false;
+}
+
+function onWindows(realtime: boolean): boolean {
+  // Timers otherwise tick every 15.6 ms.
+  koffi.load('winmm.dll').func('unsigned __stdcall timeBeginPeriod(unsigned)')(1);
+  const kernel = koffi.load('kernel32.dll');
+  const thread = kernel.func('void * __stdcall GetCurrentThread()')();
+  const setPriority = kernel.func('int __stdcall SetThreadPriority(void *, int)');
+  return realtime && setPriority(thread, THREAD_PRIORITY_TIME_CRITICAL) !== 0;
+}
+
+/**
+ * Asks the system to wake this thread on time, and says whether it got real-time priority.
+ * TURNSCOPE_REALTIME=0 keeps it from asking for that.
+ */
+export function favourThisThread(): boolean {
+  const realtime = process.env.TURNSCOPE_REALTIME !== '0';
+  if (process.platform === 'win32') return onWindows(realtime);
+  if (process.platform === 'darwin') return onMacOs();
+  return process.platform === 'linux' && onLinux(realtime);
+}
