@@ -80,7 +80,8 @@ export class Mixer {
         sounding = true;
       }
     }
-    if (this.#sounds.length > 0) this.#sounds = this.#sounds.filter(({ samples, first }) => first + samples.length > to);
+    if (this.#sounds.length > 0)
+      this.#sounds = this.#sounds.filter(({ samples, first }) => first + samples.length > to);
     if (sounding) this.#sounding.add(this.#framesMade);
     this.#framesMade++;
     return sounding;
