@@ -1,0 +1,37 @@
+import * as alawmulaw from 'alawmulaw';
+import { decoderOf, type LoadedCodec, samplesPerByte } from './codec.ts';
+
+type Law = Pick<typeof alawmulaw.alaw, 'decodeSample' | 'encodeSample'>;
+
+export interface G711Codec extends LoadedCodec {
+  /** The sample that each byte stands for. */
+  readonly levels: Int16Array;
+}
+
+/** Tables stand in for the library's arithmetic, so that an hour decodes in tens of milliseconds. */
+function tabled(law: Law): G711Codec {
+  const levels = Int16Array.from({ length: 256 }, (_, code) => law.decodeSample(code));
+  const decoder = decoderOf(samplesPerByte(1), (bytes, start, end, target, at) => {
+    for (let from = start, to = at; from < end; from++, to++) target[to] = levels[bytes[from]];
+    return end - start;
+  });
+  let table: Uint8Array | undefined;
+  return {
+    levels,
+    decoder: () => decoder,
+    encoder() {
+      table ??= new Uint8Array(65_536).map((_, index) => law.encodeSample(index - 32_768));
+      const codes = table;
+      return {
+        encode(samples) {
+          const payload = new Uint8Array(samples.length);
+          for (let index = 0; index < samples.length; index++) payload[index] = codes[samples[index] + 32_768];
+          return payload;
+        },
+      };
+    },
+  };
+}
+
+export const MU_LAW = tabled(alawmulaw.mulaw);
+export const A_LAW = tabled(alawmulaw.alaw);

@@ -1,0 +1,68 @@
+import { readFile, stat } from 'node:fs/promises';
+import { InputError } from '../errors.ts';
+import { readWav } from './read-wav.ts';
+import type { AudioFormat, Sound } from './sound.ts';
+
+export type { AudioFormat, Sound } from './sound.ts';
+
+/** The most that Node reads in one go. */
+const LARGEST_FILE_BYTES = 2 ** 31 - 1;
+const HEAD_BYTES = 64;
+
+/** Matched against a file's first bytes, read as Latin-1. */
+const SIGNATURES: readonly (readonly [RegExp, AudioFormat])[] = [
+  [/^(RIFF|RF64|BW64).{4}WAVE/s, 'WAV'],
+  [/^fLaC/, 'FLAC'],
+  [/^OggS.{23,}OpusHead/s, 'Ogg Opus'],
+  // A tag, or the sync word of a layer III frame.
+  [/^(ID3|\xff[\xe2\xe3\xf2\xf3\xfa\xfb])/, 'MP3'],
+];
+const UNREAD_SIGNATURES: readonly (readonly [RegExp, string])[] = [
+  [/^OggS.*vorbis/s, 'Ogg Vorbis'],
+  [/^.{4}ftyp/s, 'MP4 or M4A'],
+  [/^FORM.{4}AIF/s, 'AIFF'],
+  [/^.E\xdf\xa3/s, 'WebM or Matroska'],
+  [/^#!AMR/, 'AMR'],
+  [/^\xff[\xf1\xf9]/, 'AAC'],
+];
+
+function matching<Name>(signatures: readonly (readonly [RegExp, Name])[], bytes: Uint8Array): Name | undefined {
+  const head = String.fromCharCode(...bytes.subarray(0, HEAD_BYTES));
+  return signatures.find(([signature]) => signature.test(head))?.[1];
+}
+
+/** What a file is, from its first 64 bytes or more. */
+export function audioFormatOf(head: Uint8Array): AudioFormat | undefined {
+  return matching(SIGNATURES, head);
+}
+
+/** Skips an ID3v2 tag, which some programs also put before FLAC and WAV. Its size is in four bytes of seven bits. */
+function afterTag(bytes: Uint8Array): Uint8Array {
+  if (String.fromCharCode(...bytes.subarray(0, 3)) !== 'ID3') return bytes;
+  return bytes.subarray(10 + bytes.subarray(6, 10).reduce((size, byte) => (size << 7) | (byte & 0x7f), 0));
+}
+
+/** Decodes a file's bytes, known by their content. `name` is for messages. */
+export async function decodeAudio(file: Uint8Array, name: string): Promise<Sound> {
+  const bytes = afterTag(file);
+  const format = audioFormatOf(bytes) ?? audioFormatOf(file);
+  if (format === undefined) {
+    const other = matching(UNREAD_SIGNATURES, bytes);
+    const what =
+      file.length === 0 ? 'is empty' : other ? `is ${other}, which Turnscope cannot decode` : 'is not an audio file';
+    throw new InputError(`${name} ${what}. Give WAV, FLAC, MP3 or Ogg Opus.`);
+  }
+  const sound =
+    format === 'WAV'
+      ? readWav(bytes, name)
+      : await (await import('./read-compressed.ts')).readCompressed(bytes, format, name);
+  if (sound.channels[0].length === 0) throw new InputError(`${name} holds no samples. Export it again.`);
+  return sound;
+}
+
+export async function readAudio(path: string): Promise<Sound> {
+  if ((await stat(path)).size > LARGEST_FILE_BYTES) {
+    throw new InputError(`${path} is over the limit of 2 GB for an audio file. Split it, or lower its rate.`);
+  }
+  return decodeAudio(await readFile(path), path);
+}
