@@ -4,7 +4,7 @@
 const STEP_MANTISSAS = Int16Array.from({ length: 32 }, (_, index) => Math.round(2048 * 2 ** (index / 32)));
 
 export function clamp(value: number, low: number, high: number): number {
-  return value < low ? low : value > high ? high : value;
+  return Math.max(low, Math.min(high, value));
 }
 
 export function saturate(value: number): number {
