@@ -56,8 +56,11 @@ export interface LineContext {
   readonly recorder: CallRecorder;
   /** The name of a network profile. */
   readonly profile: string;
-  /** Sound from the far end as it comes in, early media included. The samples are the listener's to keep. */
-  heard(audio: Audio, atNs: Ns): void;
+  /**
+   * Sound from the far end as it comes in, early media included. The samples are the listener's to keep. A line that
+   * can lose or reorder audio gives `firstSample`, the place of this piece on the sender's timeline.
+   */
+  heard(audio: Audio, atNs: Ns, firstSample?: number): void;
   /** The line went down without `hangUp`: the far end ended the call, or it broke. */
   ended(by: 'agent' | 'failure', reason: string): void;
 }

@@ -1,0 +1,81 @@
+import type { CallEvent } from '../capture/events.ts';
+import { CallError } from '../errors.ts';
+import type { CallRecorder, Dialer, Line, LineContext } from '../lines/line.ts';
+import type { RunClock } from '../run-clock.ts';
+import { Ear } from './ear.ts';
+import type { CallNews, CallScript } from './live-call.ts';
+import { logWallClock } from './wall-clock.ts';
+
+export interface CallPlan<Connected extends Line = Line> {
+  readonly profile: string;
+  /** The stimulus of each turn that the script means to take. */
+  readonly stimulusIds: readonly string[];
+  readonly scenario?: string;
+  /** Calls cost money, so none goes on for longer than this. */
+  readonly maxCallS: number;
+  readonly script: CallScript<Connected>;
+}
+
+export interface CallSetting {
+  readonly clock: RunClock;
+  readonly recorder: CallRecorder;
+  /** The user's stop. */
+  readonly signal: AbortSignal;
+  tell(news: CallNews): void;
+}
+
+type Ending = Omit<CallEvent & { type: 'ended' }, 'type' | 'at_ns'>;
+
+/** Dials, runs the script and hangs up, whatever happens, leaving a record of how the call ended. */
+export async function placeCall<Connected extends Line>(
+  dialer: Dialer<Connected>,
+  plan: CallPlan<Connected>,
+  { clock, recorder, signal: stop, tell }: CallSetting,
+): Promise<void> {
+  const over = new AbortController();
+  const { signal } = over;
+  const end = (ending: Ending): void => over.abort(ending);
+  const stopped = (): void => end({ by: 'stopped' });
+  const ear = new Ear();
+  const context: LineContext = {
+    clock,
+    recorder,
+    profile: plan.profile,
+    heard: (audio, atNs) => {
+      ear.hear(audio, atNs);
+      tell({ type: 'sound', side: 'agent', audio, atNs });
+    },
+    ended: (by, reason) => end({ by, reason }),
+  };
+
+  const { profile, stimulusIds, scenario, maxCallS } = plan;
+  recorder.event({ type: 'dial', at_ns: clock.now(), profile, plan: [...stimulusIds], scenario });
+  tell({ type: 'state', state: 'dialling' });
+  const stopLogging = logWallClock(clock, recorder);
+  const reason = `The call reached its limit of ${maxCallS} s. Raise --max-call to allow longer ones.`;
+  const limit = setTimeout(() => end({ by: 'limit', reason }), maxCallS * 1000);
+  stop.addEventListener('abort', stopped);
+  let line: Connected | undefined;
+  // Hanging up at once also ends any wait for a stimulus to leave.
+  signal.addEventListener('abort', () => void line?.hangUp());
+  try {
+    line = await dialer.dial(context, signal);
+    signal.throwIfAborted();
+    tell({ type: 'state', state: 'answered' });
+    await plan.script({ line, ear, clock, recorder, signal, tell });
+    end({ by: 'caller' });
+  } catch (error) {
+    const unexpected = !signal.aborted && !(error instanceof CallError);
+    end({ by: 'failure', reason: (error as Error).message });
+    if (unexpected) throw error;
+  } finally {
+    clearTimeout(limit);
+    stop.removeEventListener('abort', stopped);
+    stopLogging();
+    const ending = signal.reason as Ending;
+    const endedNs = clock.now();
+    await line?.hangUp();
+    recorder.event({ type: 'ended', at_ns: endedNs, ...ending });
+    tell({ type: 'state', state: 'ended', failure: ending.reason });
+  }
+}

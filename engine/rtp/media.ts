@@ -1,0 +1,18 @@
+import type { CodecName } from '../audio/codecs.ts';
+import type { Endpoint } from '../lines/line.ts';
+
+export interface PayloadFormat {
+  readonly payloadType: number;
+  readonly codec: CodecName;
+}
+
+/** What two ends have agreed, such as through SDP. */
+export interface Media {
+  /** Where to send. It is a numeric address. */
+  readonly remote: Endpoint;
+  /** The first is sent; any may arrive. */
+  readonly formats: readonly [PayloadFormat, ...PayloadFormat[]];
+  readonly ptimeMs: number;
+  /** False during early media and on hold. */
+  readonly sending: boolean;
+}

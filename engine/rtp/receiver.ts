@@ -1,0 +1,78 @@
+import { CODECS, type CodecName, type Decoder } from '../audio/codecs.ts';
+import type { Endpoint, LineContext } from '../lines/line.ts';
+import { afterMs, NS_PER_S, type Ns } from '../time.ts';
+import { Latch } from './latch.ts';
+import type { Media } from './media.ts';
+import { blankHeader, readRtp, timestampStep } from './packet.ts';
+
+/** Fifty a second is usual, and a whole answer sent at once is a few thousand. */
+const MOST_PACKETS_PER_S = 1000;
+const LARGEST_BURST = 10_000;
+
+export interface Arrival {
+  readonly bytes: Uint8Array;
+  readonly source: Endpoint;
+  readonly atNs: Ns;
+  readonly kernelNs: Ns | undefined;
+}
+
+/** The receiving half of an RTP session: it records the far end's packets, and passes on their sound. */
+export class RtpReceiver {
+  readonly #local: Endpoint;
+  readonly #context: LineContext;
+  readonly #latch = new Latch();
+  readonly #header = blankHeader();
+  /** Formats stay known after a change, since packets in the old one may still be on their way. */
+  readonly #formats = new Map<number, { readonly codec: CodecName; readonly decoder: Decoder }>();
+  #last: { readonly ssrc: number; readonly timestamp: number; readonly firstSample: number } | undefined;
+  #samplesHeard = 0;
+  #allowance = LARGEST_BURST;
+  #allowanceNs = 0;
+
+  constructor(local: Endpoint, context: LineContext) {
+    this.#local = local;
+    this.#context = context;
+  }
+
+  change(media: Media, decoders: readonly Decoder[]): void {
+    this.#latch.expect(media.remote);
+    for (const [index, { payloadType, codec }] of media.formats.entries()) {
+      if (this.#formats.get(payloadType)?.codec !== codec)
+        this.#formats.set(payloadType, { codec, decoder: decoders[index] });
+    }
+  }
+
+  receive({ bytes, source, atNs, kernelNs }: Arrival): void {
+    const packet = this.#header;
+    if (!readRtp(packet, bytes)) return;
+    const format = this.#formats.get(packet.payloadType);
+    const verdict = this.#latch.judge(source, format !== undefined);
+    if (verdict === 'stray' || this.#flooded(atNs)) return;
+    const { recorder, heard } = this.#context;
+    if (verdict === 'new') recorder.event({ type: 'latched', at_ns: atNs, source });
+    const destination = this.#local;
+    recorder.packet({ atNs, kernelNs, direction: 'received', transport: 'udp', source, destination, payload: bytes });
+    if (!format) return;
+
+    const { sampleRateHz, rtpClockHz, delayMs } = CODECS[format.codec];
+    const samples = format.decoder.decode(bytes.subarray(packet.payloadStart, packet.payloadEnd));
+    const { ssrc, timestamp } = packet;
+    const last = this.#last;
+    const firstSample =
+      last?.ssrc === ssrc
+        ? last.firstSample + (timestampStep(last.timestamp, timestamp) * sampleRateHz) / rtpClockHz
+        : this.#samplesHeard;
+    this.#last = { ssrc, timestamp, firstSample };
+    this.#samplesHeard = firstSample + samples.length;
+    heard({ samples, sampleRateHz }, afterMs(kernelNs ?? atNs, -delayMs), firstSample);
+  }
+
+  #flooded(atNs: Ns): boolean {
+    const earned = ((atNs - this.#allowanceNs) * MOST_PACKETS_PER_S) / NS_PER_S;
+    this.#allowance = Math.min(LARGEST_BURST, this.#allowance + earned) - 1;
+    this.#allowanceNs = atNs;
+    if (this.#allowance >= 0) return false;
+    this.#context.ended('failure', `The far end flooded the line with over ${MOST_PACKETS_PER_S} packets a second.`);
+    return true;
+  }
+}

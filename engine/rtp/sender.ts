@@ -1,0 +1,141 @@
+import { randomInt } from 'node:crypto';
+import type { TimedSocket } from '../../native/media/media-loop.ts';
+import { CODECS, type Encoder } from '../audio/codecs.ts';
+import type { LineContext, Playback } from '../lines/line.ts';
+import { Mixer } from '../lines/mixer.ts';
+import { afterMs, msBetween, NS_PER_S, type Ns, samplesIn } from '../time.ts';
+import type { Media } from './media.ts';
+import { rtpPacket } from './packet.ts';
+import { type GridPlace, type Role, takeGridPlace } from './send-grid.ts';
+
+export interface SenderOptions {
+  readonly role: Role;
+  /** How far ahead packets are queued: the longest stall of this thread that cannot disturb them. */
+  readonly leadMs: number;
+  /** Sends no packet for a frame with nothing to play. */
+  readonly suppressSilence?: boolean;
+}
+
+/** Time enough for the media loop to notice a stream's first packet. */
+const START_MS = 15;
+/** A stream this far behind, as after the process was suspended, skips ahead and does not send what it missed. */
+const SKIP_MS = 1000;
+
+/** The sending half of an RTP session. Its timestamps follow the media clock, whatever is sent or left out. */
+export class RtpSender {
+  readonly #socket: TimedSocket;
+  readonly #context: LineContext;
+  readonly #options: SenderOptions;
+  readonly #place: GridPlace;
+  #media: Media;
+  #encoder: Encoder;
+  #mixer: Mixer;
+  #ssrc = randomInt(2 ** 32);
+  #sequence = randomInt(2 ** 15);
+  /** The timestamp of the packet that was last due, and when. */
+  #timestamp = randomInt(2 ** 31);
+  #timestampNs: Ns;
+  #framesSent = 0;
+  #inTalkspurt = false;
+  #heldBack: { readonly atNs: Ns; readonly byMs: number } | undefined;
+
+  constructor(socket: TimedSocket, context: LineContext, options: SenderOptions, media: Media, encoder: Encoder) {
+    this.#socket = socket;
+    this.#context = context;
+    this.#options = options;
+    this.#place = takeGridPlace(options.role);
+    this.#media = media;
+    this.#encoder = encoder;
+    this.#timestampNs = this.#soonest();
+    this.#mixer = this.#newMixer(this.#timestampNs);
+  }
+
+  get sampleRateHz(): number {
+    return this.#mixer.timing.sampleRateHz;
+  }
+
+  /** Takes effect after the packets already queued. Sound under way goes on only if its frames stay as they were. */
+  change(media: Media, encoder: Encoder): void {
+    const before = this.#media;
+    const { codec } = media.formats[0];
+    this.#media = media;
+    if (codec !== before.formats[0].codec) this.#encoder = encoder;
+    const sameFrames = CODECS[codec].sampleRateHz === this.sampleRateHz && media.ptimeMs === before.ptimeMs;
+    if (!sameFrames || media.sending !== before.sending) this.#restart(this.#mixer.nextDueNs);
+  }
+
+  play(samples: Int16Array, atNs?: Ns): Playback {
+    return this.#mixer.play(samples, atNs);
+  }
+
+  /** Sends the packet that carries an instant late, by less than a frame, where no receiver can expect it. */
+  holdBack(atNs: Ns, byMs: number): void {
+    this.#heldBack = { atNs, byMs };
+  }
+
+  /** Queues the packets that have come within the lead. */
+  topUp(): void {
+    const nowNs = this.#context.clock.now();
+    if (msBetween(this.#mixer.nextDueNs, nowNs) > SKIP_MS) this.#restart(this.#soonest());
+    while (msBetween(nowNs, this.#mixer.nextDueNs) < this.#options.leadMs) this.#queueFrame();
+  }
+
+  close(): void {
+    this.#mixer.close();
+    this.#place.release();
+  }
+
+  #queueFrame(): void {
+    const mixer = this.#mixer;
+    const { nextFrame: frame, nextDueNs: dueNs } = mixer;
+    const samples = new Int16Array(mixer.timing.frameSamples);
+    const sounding = mixer.fill(samples);
+    const { sending, remote, formats, ptimeMs } = this.#media;
+    const [{ payloadType, codec }] = formats;
+    const ticks = Math.round(((dueNs - this.#timestampNs) * CODECS[codec].rtpClockHz) / NS_PER_S);
+    this.#timestamp = (this.#timestamp + ticks) % 2 ** 32;
+    this.#timestampNs = dueNs;
+    const marker = !this.#inTalkspurt;
+    this.#inTalkspurt = sending && (sounding || !this.#options.suppressSilence);
+    if (!this.#inTalkspurt) {
+      mixer.sent(frame, undefined);
+      return;
+    }
+
+    this.#sequence = (this.#sequence + 1) % 2 ** 16;
+    this.#framesSent++;
+    const header = { marker, payloadType, sequence: this.#sequence, timestamp: this.#timestamp, ssrc: this.#ssrc };
+    const packet = rtpPacket(header, this.#encoder.encode(samples));
+    const held = this.#heldBack;
+    const leavesNs =
+      held && held.atNs >= dueNs && msBetween(dueNs, held.atNs) < ptimeMs ? afterMs(dueNs, held.byMs) : dueNs;
+    const { clock, recorder, ended } = this.#context;
+    const queued = this.#socket.sendAt(clock.toHost(leavesNs), packet, remote, (result) => {
+      if ('errno' in result) {
+        ended('failure', `The system would not send media to ${remote.address}. Check the route and the firewall.`);
+        return;
+      }
+      const atNs = clock.fromHost(result.stampNs);
+      const source = this.#socket.local;
+      recorder.packet({ atNs, direction: 'sent', transport: 'udp', source, destination: remote, payload: packet });
+      mixer.sent(frame, atNs);
+    });
+    if (!queued) ended('failure', 'This host cannot queue the media of so many calls. Lower --concurrency.');
+  }
+
+  #restart(startNs: Ns): void {
+    this.#mixer.close();
+    this.#mixer = this.#newMixer(startNs);
+  }
+
+  #newMixer(startNs: Ns): Mixer {
+    const { sampleRateHz } = CODECS[this.#media.formats[0].codec];
+    const frameSamples = samplesIn(this.#media.ptimeMs, sampleRateHz);
+    return new Mixer({ sampleRateHz, frameSamples, startNs, framesBefore: this.#framesSent });
+  }
+
+  #soonest(): Ns {
+    const { clock } = this.#context;
+    return clock.fromHost(this.#place.from(clock.toHost(afterMs(clock.now(), START_MS))));
+  }
+}
