@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import type { Audio } from '../audio/audio.ts';
+import { resample } from '../audio/resample.ts';
+import type { StimulusRecord } from './record.ts';
+
+export interface Stimulus {
+  readonly record: StimulusRecord;
+  readonly audio: Audio;
+  /** The file as it was given, which a run keeps. */
+  readonly bytes: Uint8Array;
+}
+
+export function sha256Of(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+const resampled = new WeakMap<Audio, Map<number, Promise<Int16Array>>>();
+
+/** A stimulus at a line's rate. Every call shares the samples, so they must not be changed. */
+export function samplesAt({ audio }: Stimulus, sampleRateHz: number): Promise<Int16Array> {
+  const byRate = resampled.get(audio) ?? new Map<number, Promise<Int16Array>>();
+  const samples = byRate.get(sampleRateHz) ?? resample(audio, sampleRateHz).then((sound) => sound.samples);
+  resampled.set(audio, byRate.set(sampleRateHz, samples));
+  return samples;
+}
