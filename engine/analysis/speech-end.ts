@@ -1,0 +1,97 @@
+// Where speech starts and ends in a clip. Stimuli, the reference responder's voice and the turns found in someone
+// else's audio are all annotated here, offline, so t0 means the same for each.
+import type { Audio } from '../audio/audio.ts';
+import { durationMs } from '../time.ts';
+import { Envelope } from './envelope.ts';
+import { powerOfDbov, SILENCE_DBOV } from './levels.ts';
+import { noiseFloorDbov } from './noise-floor.ts';
+import { fineEdge, hasSound, roughSoundsIn, soundsIn, type Threshold } from './sounds.ts';
+import { awayFrom, lengthOf, type Span } from './spans.ts';
+
+/** The levels that place a speech end. Each applies over the floor, but never under its absolute level. */
+export const SPEECH_END_RULE = {
+  clear_margin_db: 15,
+  clear_absolute_dbov: -55,
+  clear_sustain_ms: 10,
+  decay_margin_db: 6,
+  decay_absolute_dbov: -65,
+  decay_max_ms: 120,
+} as const;
+
+/** How much stricter the second reading of the end is, from which its uncertainty comes. */
+const STRICTER_DB = 10;
+/** A quiet stretch this long is silence and not a consonant. A faint one at either end of a clip can be shorter. */
+const SILENCE_MS = 200;
+const EDGE_SILENCE_MS = 80;
+const FAINT_DBOV = -50;
+
+export interface SpeechAnnotation {
+  readonly firstSample: number;
+  readonly lastSample: number;
+  /** Undefined for a clip with no silence in it. */
+  readonly floorDbov: number | undefined;
+  /** How much earlier the end falls if speech must be 10 dB louder. A sharp end has next to none. */
+  readonly endUncertaintyMs: number;
+}
+
+/** What a clip was cut from, where that is known. */
+export interface Surroundings {
+  readonly floorDbov: number;
+  /** A level that the background sound stays under. */
+  readonly backgroundDbov: number | undefined;
+}
+
+function clearSpeech(floorDbov = SILENCE_DBOV, backgroundDbov = SILENCE_DBOV): Threshold {
+  const { clear_margin_db, clear_absolute_dbov, clear_sustain_ms } = SPEECH_END_RULE;
+  return {
+    levelDbov: Math.max(floorDbov + clear_margin_db, clear_absolute_dbov, backgroundDbov),
+    sustainMs: clear_sustain_ms,
+  };
+}
+
+/** In a clip that is all speech, the quietest frames are speech too, and would put the thresholds inside it. */
+function ownFloorDbov(envelope: Envelope, clip: Span): number | undefined {
+  const floorDbov = noiseFloorDbov(envelope, [clip], 10);
+  if (floorDbov === undefined) return undefined;
+  const clear = clearSpeech(floorDbov);
+  if (!hasSound(envelope, clip, clear)) return undefined;
+  const audible = { ...clear, levelDbov: floorDbov + 2 * SPEECH_END_RULE.decay_margin_db };
+  const isSilence = (quiet: Span): boolean => {
+    const atEdge = floorDbov < FAINT_DBOV && (quiet.from === clip.from || quiet.to === clip.to);
+    return lengthOf(quiet) >= envelope.samplesIn(atEdge ? EDGE_SILENCE_MS : SILENCE_MS);
+  };
+  return awayFrom(roughSoundsIn(envelope, clip, audible), 0, clip).some(isSilence) ? floorDbov : undefined;
+}
+
+/** Follows the decay of the last clear speech, and places its last sample. */
+function decayEnd(envelope: Envelope, clip: Span, clear: Span, decayDbov: number): number {
+  const power = powerOfDbov(decayDbov);
+  const limit = Math.min(clip.to, clear.to + envelope.samplesIn(SPEECH_END_RULE.decay_max_ms)) - 1;
+  const under = envelope.nextUnder(clear.to - 1, limit + envelope.window, power);
+  return fineEdge(envelope, Math.max(clear.to - 1, under - envelope.window), 1, power, limit);
+}
+
+/** The speech in a stretch of a longer sound, or undefined if there is none. */
+export function annotateSpan(envelope: Envelope, clip: Span, around?: Surroundings): SpeechAnnotation | undefined {
+  const floorDbov = around ? around.floorDbov : ownFloorDbov(envelope, clip);
+  const clear = clearSpeech(floorDbov, around?.backgroundDbov);
+  const sounds = roughSoundsIn(envelope, clip, clear);
+  const last = sounds.at(-1);
+  if (!last) return undefined;
+  const [first] = soundsIn(envelope, clip, clear);
+  const decayDbov = Math.max(
+    (floorDbov ?? SILENCE_DBOV) + SPEECH_END_RULE.decay_margin_db,
+    SPEECH_END_RULE.decay_absolute_dbov,
+    around?.backgroundDbov ?? SILENCE_DBOV,
+  );
+  const lastSample = decayEnd(envelope, clip, last, decayDbov);
+  const stricter = roughSoundsIn(envelope, clip, { ...clear, levelDbov: clear.levelDbov + STRICTER_DB }).at(-1);
+  const earliestEnd = stricter ? stricter.to - 1 : first.from;
+  const endUncertaintyMs = durationMs(Math.max(0, lastSample - earliestEnd), envelope.sampleRateHz);
+  return { firstSample: first.from, lastSample, floorDbov, endUncertaintyMs };
+}
+
+/** The speech in a whole clip, or undefined if it is silent. */
+export function annotateSpeech(audio: Audio): SpeechAnnotation | undefined {
+  return annotateSpan(Envelope.of(audio), { from: 0, to: audio.samples.length });
+}
