@@ -1,0 +1,86 @@
+import type { PlacedTrack } from './placed-track.ts';
+import { lengthNs, type Span, shareOf } from './span.ts';
+
+/** A band of a canvas, and the time that it shows. */
+export interface Plot {
+  readonly context: CanvasRenderingContext2D;
+  readonly span: Span;
+  readonly left: number;
+  readonly width: number;
+  readonly top: number;
+  readonly height: number;
+}
+
+export const FULL_SCALE = 32768;
+const LEAST_SCALE = 64;
+const LINES_FROM_PX_A_SAMPLE = 0.5;
+const DOTS_FROM_PX_A_SAMPLE = 6;
+
+export function xOf({ span, left, width }: Plot, instantNs: number): number {
+  return left + shareOf(span, instantNs) * width;
+}
+
+export function clipped({ context, left, top, width, height }: Plot, draw: () => void): void {
+  context.save();
+  context.beginPath();
+  context.rect(left, top, width, height);
+  context.clip();
+  draw();
+  context.restore();
+}
+
+export function showsSamples({ span, width }: Plot, track: PlacedTrack): boolean {
+  return (width * track.sampleNs) / lengthNs(span) >= LINES_FROM_PX_A_SAMPLE;
+}
+
+/** Joins the samples in view, and one beyond each edge, with a line that breaks wherever the frames do not meet. */
+export function traceSamples(plot: Plot, track: PlacedTrack, yOf: (sample: number) => number, dots: boolean): void {
+  const { context, span } = plot;
+  const wider = { fromNs: span.fromNs - track.sampleNs, toNs: span.toNs + track.sampleNs };
+  const [first, end] = track.framesIn(wider);
+  const dotted = dots && (plot.width * track.sampleNs) / lengthNs(span) >= DOTS_FROM_PX_A_SAMPLE;
+  const [line, points] = [new Path2D(), new Path2D()];
+  let lastNs = -Infinity;
+  for (let frame = first; frame < end; frame++) {
+    const [from, to] = track.samplesIn(frame, wider.fromNs, wider.toNs);
+    for (let sample = from; sample < to; sample++) {
+      const atNs = track.instantOf(frame, sample);
+      const [x, y] = [xOf(plot, atNs), yOf(sample)];
+      line[Math.abs(atNs - lastNs - track.sampleNs) < 2 * track.sampleNs ? 'lineTo' : 'moveTo'](x, y);
+      lastNs = atNs;
+      if (!dotted) continue;
+      points.moveTo(x, y);
+      points.arc(x, y, 2.2, 0, 2 * Math.PI);
+    }
+  }
+  context.lineJoin = 'bevel';
+  context.stroke(line);
+  context.fill(points);
+}
+
+/**
+ * Draws a track, and returns the sample value at the plot's top. Without `fixedScale` that is the power of two that
+ * holds what is in view, since an onset is far too quiet to see at full scale.
+ */
+export function drawWave(plot: Plot, track: PlacedTrack, colour: string, fixedScale?: number): number {
+  const { context, left, top, height } = plot;
+  const columns = track.peaks(plot.span, Math.max(1, Math.round(plot.width)));
+  const peak = columns.reduce((most, { low, high }) => Math.max(most, high, -low), LEAST_SCALE);
+  const scale = fixedScale ?? 2 ** Math.ceil(Math.log2(peak));
+  const yOf = (value: number): number => Math.floor(top + height / 2) + 0.5 - (value / scale) * (height / 2 - 2);
+  context.fillStyle = context.strokeStyle = colour;
+  if (showsSamples(plot, track)) {
+    clipped(plot, () => traceSamples(plot, track, (sample) => yOf(track.audio.samples[sample]), true));
+    return scale;
+  }
+  columns.forEach(({ low, high }, column) => {
+    if (low > high) return;
+    // Reaching to the column before keeps a steep edge from falling apart into dots.
+    const before = columns[column - 1];
+    const joined = before && before.low <= before.high;
+    const from = Math.floor(yOf(joined ? Math.max(high, before.low) : high));
+    const to = Math.floor(yOf(joined ? Math.min(low, before.high) : low));
+    context.fillRect(left + column, from, 1, to - from + 1);
+  });
+  return scale;
+}
