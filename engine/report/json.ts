@@ -1,0 +1,37 @@
+// Reports as JSON files.
+import { z } from 'zod';
+import { InputError, validated } from '../errors.ts';
+import { type Report, reportSchema } from './schema.ts';
+
+/** One object, or a list where a run has several groups of comparable turns. */
+export function reportsJson(reports: readonly Report[]): string {
+  return `${JSON.stringify(reports.length === 1 ? reports[0] : reports, undefined, 2)}\n`;
+}
+
+function jsonValues(text: string, source: string): unknown[] {
+  try {
+    return [JSON.parse(text)].flat();
+  } catch (error) {
+    try {
+      return text.split('\n').flatMap((line) => (line.trim() ? [JSON.parse(line)] : []));
+    } catch {
+      throw new InputError(`${source} is not JSON: ${(error as Error).message}`);
+    }
+  }
+}
+
+/** Reads what `reportsJson` writes, and the one object a line that `--json` prints. */
+export function parseReports<Schema extends z.ZodType>(
+  schema: Schema,
+  text: string,
+  source: string,
+): z.output<Schema>[] {
+  const values = jsonValues(text, source);
+  if (values.length === 0) throw new InputError(`${source} holds no report.`);
+  return values.map((value) => validated(schema, value, `${source} is not a usable mrl-report/1`));
+}
+
+/** The published JSON Schema. It allows members that it does not name, so that reports can gain some. */
+export function reportJsonSchema(): object {
+  return { title: 'mrl-report/1, as Turnscope writes it', ...z.toJSONSchema(reportSchema, { io: 'input' }) };
+}
