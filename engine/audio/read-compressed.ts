@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
 import { fromFloats, joinSamples } from './audio.ts';
-import { type AudioFormat, checkSize, type Sound } from './sound.ts';
+import { type CompressedFormat, framingOf } from './framing.ts';
+import { checkSize, type Sound } from './sound.ts';
 
 /** The libraries give floats, so a file goes through in pieces and only its 16-bit form is ever whole. */
 const PIECE_BYTES = 1 << 16;
@@ -19,16 +20,14 @@ interface StreamDecoder {
   free(): void;
 }
 
-type CompressedFormat = Exclude<AudioFormat, 'WAV'>;
-
 const DECODERS: Record<CompressedFormat, () => Promise<StreamDecoder>> = {
   FLAC: async () => new (await import('@wasm-audio-decoders/flac')).FLACDecoder(),
   MP3: async () => new (await import('mpg123-decoder')).MPEGDecoder(),
   'Ogg Opus': async () => new (await import('ogg-opus-decoder')).OggOpusDecoder(),
 };
 
-function damaged(name: string, format: AudioFormat): InputError {
-  return new InputError(`${name} is a damaged ${format} file, so its timing cannot be trusted. Export it again.`);
+function damaged(name: string, format: CompressedFormat): InputError {
+  return new InputError(`${name} is ${format} that is damaged or cut short, so its timing cannot be trusted. Export it again.`);
 }
 
 async function* piecesOf(bytes: Uint8Array, format: CompressedFormat, name: string): AsyncGenerator<Decoded> {
@@ -45,19 +44,12 @@ async function* piecesOf(bytes: Uint8Array, format: CompressedFormat, name: stri
   }
 }
 
-/** The MP3 library gives one channel twice. The frame header's mode says whether there was only one. */
-function isMonoMp3(bytes: Uint8Array): boolean {
-  const sync = bytes.findIndex((byte, at) => byte === 0xff && (bytes[at + 1] & 0xe0) === 0xe0);
-  return bytes[sync + 3] >> 6 === 3;
-}
-
 export async function readCompressed(bytes: Uint8Array, format: CompressedFormat, name: string): Promise<Sound> {
-  const mono = format === 'MP3' && isMonoMp3(bytes);
+  const { mono, fits } = framingOf(bytes, format);
   const pieces: Int16Array[][] = [];
   let sampleRateHz = 0;
   let totalSamples = 0;
   for await (const { channelData, samplesDecoded, sampleRate, errors } of piecesOf(bytes, format, name)) {
-    // A frame that is dropped would move all that follows it.
     if (errors.length > 0) throw damaged(name, format);
     if (samplesDecoded === 0) continue;
     const channels = mono ? channelData.slice(0, 1) : channelData;
@@ -68,7 +60,7 @@ export async function readCompressed(bytes: Uint8Array, format: CompressedFormat
     checkSize(name, sampleRateHz, channels.length, totalSamples);
     pieces.push(channels.map(fromFloats));
   }
-  if (pieces.length === 0) throw damaged(name, format);
+  if (pieces.length === 0 || !fits(totalSamples / pieces[0].length)) throw damaged(name, format);
   return {
     format,
     sampleRateHz,
