@@ -21,7 +21,9 @@ function oggOpus(file: Buffer): Framing {
   return {
     fits(sampleCount) {
       const lastPage = file.lastIndexOf('OggS\0', -14);
-      return sampleCount >= Number(file.readBigInt64LE(lastPage + 6)) - file.readUInt16LE(file.indexOf('OpusHead') + 10);
+      return (
+        sampleCount >= Number(file.readBigInt64LE(lastPage + 6)) - file.readUInt16LE(file.indexOf('OpusHead') + 10)
+      );
     },
   };
 }
@@ -52,5 +54,7 @@ function mp3(file: Buffer): Framing {
 }
 
 export function framingOf(bytes: Uint8Array, format: CompressedFormat): Framing {
-  return { FLAC: flac, MP3: mp3, 'Ogg Opus': oggOpus }[format](Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  return { FLAC: flac, MP3: mp3, 'Ogg Opus': oggOpus }[format](
+    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
+  );
 }

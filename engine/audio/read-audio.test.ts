@@ -11,7 +11,8 @@ import { resample } from './resample.ts';
 import { encodeWav } from './wav.ts';
 
 const RATE_HZ = 16_000;
-const chirp = (start) => Int16Array.from({ length: RATE_HZ }, (_, n) => (n < start ? 0 : 9000 * Math.sin((n - start) ** 2 / 3e4)));
+const chirp = (start) =>
+  Int16Array.from({ length: RATE_HZ }, (_, n) => (n < start ? 0 : 9000 * Math.sin((n - start) ** 2 / 3e4)));
 const channels = [chirp(1000), chirp(5000)];
 const plain = Buffer.from(encodeWav(channels, RATE_HZ));
 const dataAt = plain.indexOf('data');
@@ -40,7 +41,10 @@ test.for([
   ['with a length of −1', (bytes) => bytes.writeInt32LE(-1, dataAt + 4)],
   ['with a length past its end', (bytes) => bytes.writeUInt32LE(0x7fff_f000, dataAt + 4)],
   ['with a tag after the sound', (bytes) => Buffer.concat([bytes, Buffer.from('LIST\x04\0\0\0INFO')])],
-  ['with an odd chunk first', (bytes) => Buffer.concat([bytes.subarray(0, 12), Buffer.from('note\x01\0\0\0a\0'), bytes.subarray(12)])],
+  [
+    'with an odd chunk first',
+    (bytes) => Buffer.concat([bytes.subarray(0, 12), Buffer.from('note\x01\0\0\0a\0'), bytes.subarray(12)]),
+  ],
 ])('a WAV file %s gives its samples', async ([, edit]) => {
   expect(await decodeAudio(edited(edit), 'x')).toEqual({ format: 'WAV', sampleRateHz: RATE_HZ, channels });
 });
@@ -81,7 +85,8 @@ describeWith(['ffmpeg'], 'files that ffmpeg writes', () => {
     for (const share of [0.3, 0.4, 0.5]) {
       const from = Math.floor(bytes.length * share);
       const damaged = Buffer.from(bytes).fill(0, from, from + 1500);
-      if ((await refusal(damaged)) === 'read') expect((await decodeAudio(damaged, 'x')).channels[0].length).toBe(length);
+      if ((await refusal(damaged)) === 'read')
+        expect((await decodeAudio(damaged, 'x')).channels[0].length).toBe(length);
     }
   });
 });

@@ -27,7 +27,9 @@ const DECODERS: Record<CompressedFormat, () => Promise<StreamDecoder>> = {
 };
 
 function damaged(name: string, format: CompressedFormat): InputError {
-  return new InputError(`${name} is ${format} that is damaged or cut short, so its timing cannot be trusted. Export it again.`);
+  return new InputError(
+    `${name} is ${format} that is damaged or cut short, so its timing cannot be trusted. Export it again.`,
+  );
 }
 
 async function* piecesOf(bytes: Uint8Array, format: CompressedFormat, name: string): AsyncGenerator<Decoded> {
