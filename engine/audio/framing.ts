@@ -43,7 +43,7 @@ function mp3FrameAt(file: Buffer, at: number): { bytes: number; samples: number 
 
 /** Each frame leads to the next. Sound beyond the end of that chain came from after a break. */
 function mp3(file: Buffer): Framing {
-  let at = file.findIndex((_, index) => mp3FrameAt(file, index));
+  let at = file.findIndex((_, index) => mp3FrameAt(file, index) !== undefined);
   const mono = file[at + 3] >> 6 === 3;
   let chained = 0;
   for (let frame = mp3FrameAt(file, at); frame; frame = mp3FrameAt(file, at)) {
