@@ -1,7 +1,6 @@
 // Where speech starts and ends in a clip. Stimuli, the reference responder's voice and the turns found in someone
 // else's audio are all annotated here, offline, so t0 means the same for each.
 import type { Audio } from '../audio/audio.ts';
-import { durationMs } from '../time.ts';
 import { Envelope } from './envelope.ts';
 import { powerOfDbov, SILENCE_DBOV } from './levels.ts';
 import { noiseFloorDbov } from './noise-floor.ts';
@@ -18,8 +17,6 @@ export const SPEECH_END_RULE = {
   decay_max_ms: 120,
 } as const;
 
-/** How much stricter the second reading of the end is, from which its uncertainty comes. */
-const STRICTER_DB = 10;
 /** A quiet stretch this long is silence and not a consonant. A faint one at either end of a clip can be shorter. */
 const SILENCE_MS = 200;
 const EDGE_SILENCE_MS = 80;
@@ -30,8 +27,6 @@ export interface SpeechAnnotation {
   readonly lastSample: number;
   /** Undefined for a clip with no silence in it. */
   readonly floorDbov: number | undefined;
-  /** How much earlier the end falls if speech must be 10 dB louder. A sharp end has next to none. */
-  readonly endUncertaintyMs: number;
 }
 
 /** What a clip was cut from, where that is known. */
@@ -60,7 +55,9 @@ function ownFloorDbov(envelope: Envelope, clip: Span): number | undefined {
     const atEdge = floorDbov < FAINT_DBOV && (quiet.from === clip.from || quiet.to === clip.to);
     return lengthOf(quiet) >= envelope.samplesIn(atEdge ? EDGE_SILENCE_MS : SILENCE_MS);
   };
-  return awayFrom(roughSoundsIn(envelope, clip, audible), 0, clip).some(isSilence) ? floorDbov : undefined;
+  const silences = awayFrom(roughSoundsIn(envelope, clip, audible), 0, clip).filter(isSilence);
+  const silentDbov = noiseFloorDbov(envelope, silences, 10);
+  return silentDbov === undefined ? undefined : Math.min(floorDbov, silentDbov);
 }
 
 /** Follows the decay of the last clear speech, and places its last sample. */
@@ -75,8 +72,7 @@ function decayEnd(envelope: Envelope, clip: Span, clear: Span, decayDbov: number
 export function annotateSpan(envelope: Envelope, clip: Span, around?: Surroundings): SpeechAnnotation | undefined {
   const floorDbov = around ? around.floorDbov : ownFloorDbov(envelope, clip);
   const clear = clearSpeech(floorDbov, around?.backgroundDbov);
-  const sounds = roughSoundsIn(envelope, clip, clear);
-  const last = sounds.at(-1);
+  const last = roughSoundsIn(envelope, clip, clear).at(-1);
   if (!last) return undefined;
   const [first] = soundsIn(envelope, clip, clear);
   const decayDbov = Math.max(
@@ -84,11 +80,7 @@ export function annotateSpan(envelope: Envelope, clip: Span, around?: Surroundin
     SPEECH_END_RULE.decay_absolute_dbov,
     around?.backgroundDbov ?? SILENCE_DBOV,
   );
-  const lastSample = decayEnd(envelope, clip, last, decayDbov);
-  const stricter = roughSoundsIn(envelope, clip, { ...clear, levelDbov: clear.levelDbov + STRICTER_DB }).at(-1);
-  const earliestEnd = stricter ? stricter.to - 1 : first.from;
-  const endUncertaintyMs = durationMs(Math.max(0, lastSample - earliestEnd), envelope.sampleRateHz);
-  return { firstSample: first.from, lastSample, floorDbov, endUncertaintyMs };
+  return { firstSample: first.from, lastSample: decayEnd(envelope, clip, last, decayDbov), floorDbov };
 }
 
 /** The speech in a whole clip, or undefined if it is silent. */

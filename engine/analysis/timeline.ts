@@ -35,6 +35,11 @@ export function stampOf(track: Track, sample: number): Ns {
   return instantOf(track, sample, (frame) => track.frames.stampNs[frame]);
 }
 
+/** Where the sender's own clock puts a sample, free of the network's jitter. */
+export function dueOf(track: Track, sample: number): Ns {
+  return instantOf(track, sample, (frame) => track.frames.dueNs[frame]);
+}
+
 function framePlayoutNs({ dueNs, stampNs }: Frames, frame: number, depthMs: number): number {
   return Math.max(afterMs(dueNs[frame] as Ns, depthMs), stampNs[frame]);
 }
@@ -64,4 +69,9 @@ export function sampleStampedAt(track: Track, instant: Ns): number {
 /** The sample that was playing at an instant. */
 export function samplePlayedAt(track: Track, instant: Ns, depthMs: number): number {
   return sampleAt(track, instant, (frame) => framePlayoutNs(track.frames, frame, depthMs));
+}
+
+/** The sample that the sender's own clock puts at an instant. */
+export function sampleDueAt(track: Track, instant: Ns): number {
+  return sampleAt(track, instant, (frame) => track.frames.dueNs[frame]);
 }

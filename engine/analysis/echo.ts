@@ -1,0 +1,75 @@
+// Sets aside one side's voice where it comes back on the other side's line.
+import type { Track } from '../capture/track.ts';
+import { echoReach, maskEcho } from './echo-mask.ts';
+import { type Crossing, EARLY_MS, type EchoPath, findEchoPath } from './echo-search.ts';
+import { Envelope } from './envelope.ts';
+import { roughFloorDbov } from './noise-floor.ts';
+import { type AnalysisSettings, STANDARD_SETTINGS, variantNamed } from './settings.ts';
+import { hasSound } from './sounds.ts';
+import { lengthOf, type Span } from './spans.ts';
+import { thresholdOf } from './thresholds.ts';
+import { dueOf, sampleDueAt } from './timeline.ts';
+
+/** The last delay is tried first, this far to each side, since that is a small part of the work of a full search. */
+const RECHECK_MS = 3;
+
+export interface Echo extends EchoPath {
+  /** In the samples of the line that echoes. */
+  readonly reach: Span;
+}
+
+export interface EchoFree {
+  /** The line with silence in place of its echo. */
+  readonly heard: Envelope;
+  readonly echoes: readonly Echo[];
+}
+
+export interface EchoSource {
+  readonly track: Track;
+  readonly heard: Envelope;
+  readonly talk: readonly Span[];
+  /** Unless we sent the sound ourselves, a louder copy is the original. */
+  readonly maxGain: number;
+}
+
+function crossingOf(source: EchoSource, talk: Span, line: Track): Crossing {
+  const target = Envelope.of(line);
+  const targetFrom = sampleDueAt(line, dueOf(source.track, talk.from));
+  const around = { from: targetFrom - target.samplesIn(1000), to: targetFrom + target.samplesIn(3000) };
+  const audible = thresholdOf(variantNamed(STANDARD_SETTINGS, 'sensitive'), roughFloorDbov(target, around));
+  return { source: source.heard, talk, target, targetFrom, audible };
+}
+
+/** Most lines are silent while the other side talks, and for the longest delay after it starts: those have no echo. */
+function mightEcho({ source, talk, target, targetFrom, audible }: Crossing, maxDelayMs: number): boolean {
+  const talkMs = (lengthOf(talk) * 1000) / source.sampleRateHz;
+  const to = targetFrom + target.samplesIn(Math.max(talkMs, maxDelayMs + Math.min(talkMs, 200)));
+  return hasSound(target, { from: targetFrom, to }, audible);
+}
+
+function pathOf(crossing: Crossing, last: EchoPath | undefined, maxDelayMs: number): EchoPath | undefined {
+  const lastMs = Math.round(last?.delayMs ?? 0);
+  return (
+    (last && findEchoPath(crossing, { from: lastMs - RECHECK_MS, to: lastMs + RECHECK_MS })) ??
+    findEchoPath(crossing, { from: -EARLY_MS, to: Math.ceil(maxDelayMs) })
+  );
+}
+
+/** Each stretch is judged from the call up to it, so a later turn never changes an earlier one. */
+export function setEchoAside(source: EchoSource, line: Track, settings: AnalysisSettings): EchoFree {
+  const echoes: Echo[] = [];
+  let samples = line.samples;
+  for (const talk of source.talk) {
+    const crossing = crossingOf(source, talk, line);
+    if (!mightEcho(crossing, settings.echo_max_delay_ms)) continue;
+    const last = echoes.at(-1);
+    const found = pathOf(crossing, last, settings.echo_max_delay_ms);
+    // A word too short to match, or one that is talked over, still has the echo that the line had before.
+    const path = found && found.gain <= source.maxGain ? found : last;
+    if (!path) continue;
+    if (samples === line.samples) samples = samples.slice();
+    for (const { from, to } of maskEcho(crossing, path, settings.echo_margin_db).echoOnly) samples.fill(0, from, to);
+    echoes.push({ delayMs: path.delayMs, gain: path.gain, reach: echoReach(crossing, path) });
+  }
+  return { heard: Envelope.of({ samples, sampleRateHz: line.sampleRateHz }), echoes };
+}

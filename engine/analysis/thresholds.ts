@@ -1,0 +1,126 @@
+// The levels at which a line counts as making a sound: over its noise floor, and over whatever background it plays.
+import type { Track } from '../capture/track.ts';
+import { Envelope, WINDOW_MS } from './envelope.ts';
+import { SILENCE_DBOV } from './levels.ts';
+import { noiseFloorDbov } from './noise-floor.ts';
+import { carriedParts } from './packets.ts';
+import { type AnalysisSettings, type ByVariant, byVariant, type OnsetVariant, variantNamed } from './settings.ts';
+import { roughSoundsIn, sustainedPeakDbov, type Threshold } from './sounds.ts';
+import { awayFrom, joined, type Span, within } from './spans.ts';
+
+/** A vowel holds its level this long. Keys, clicks and the clatter of an office do not. */
+const VOWEL_MS = 60;
+const VOWEL_LEAST_DBOV = -45;
+const VOWEL_OVER_FLOOR_DB = 15;
+/** Anything louder, such as a beep, says nothing more about how loud the speech is. */
+const SPEECH_MOST_DBOV = -15;
+const FLOOR_MAX_MS = 1000;
+/** Background sound keeps coming. Fewer loud sounds than this are events of their own. */
+const BACKGROUND_LEAST_SOUNDS = 3;
+
+export interface LineLevels {
+  readonly floorDbov: number | undefined;
+  readonly thresholds: ByVariant<Threshold>;
+  /** Whether background sound raised the thresholds. */
+  readonly raised: boolean;
+}
+
+/** The parts of a line that its levels are taken from. */
+export interface LineContext {
+  readonly span: Span;
+  /** What comes before this sample cannot be a response. Undefined where no one question is being judged. */
+  readonly promptedFrom: number | undefined;
+  /** The floor is taken before this sample. */
+  readonly floorTo: number;
+  readonly roughFloorDbov: number;
+  /** Undefined if nobody speaks. */
+  readonly speechDbov: number | undefined;
+}
+
+export function thresholdOf(variant: OnsetVariant, floorDbov = SILENCE_DBOV): Threshold {
+  return { levelDbov: Math.max(floorDbov + variant.margin_db, variant.absolute_dbov), sustainMs: variant.sustain_ms };
+}
+
+function leastVowelDbov(floorDbov: number): number {
+  return Math.max(floorDbov + VOWEL_OVER_FLOOR_DB, VOWEL_LEAST_DBOV);
+}
+
+/** The level of the loudest vowel in a stretch, or undefined if nothing in it stands out as speech does. */
+export function speechLevelDbov(envelope: Envelope, span: Span, floorDbov: number): number | undefined {
+  const least = { levelDbov: leastVowelDbov(floorDbov), sustainMs: VOWEL_MS };
+  // Most speech passes a higher rung at once, which saves climbing the ladder from its foot.
+  for (const rungDbov of [SPEECH_MOST_DBOV, -22, -30, SILENCE_DBOV]) {
+    const from = { ...least, levelDbov: Math.max(rungDbov, least.levelDbov) };
+    const peakDbov = sustainedPeakDbov(envelope, [span], from);
+    if (peakDbov !== undefined) return Math.min(peakDbov, SPEECH_MOST_DBOV);
+  }
+  return undefined;
+}
+
+interface IdleAudio {
+  /** The stretches that hold no speech. */
+  readonly speechless: Span[];
+  /** The sounds in those that are as loud as speech. */
+  readonly loud: Span[];
+  /** The stretches that hold neither. */
+  readonly quiet: Span[];
+}
+
+function idleAudio(
+  envelope: Envelope,
+  { span, speechDbov, roughFloorDbov }: LineContext,
+  settings: AnalysisSettings,
+): IdleAudio {
+  if (speechDbov === undefined) return { speechless: [span], quiet: [], loud: [] };
+  const guard = envelope.samplesIn(settings.background_guard_ms);
+  const levelDbov = Math.max(speechDbov - settings.background_range_db, leastVowelDbov(roughFloorDbov));
+  const vowels = roughSoundsIn(envelope, span, { levelDbov, sustainMs: VOWEL_MS });
+  const speechless = awayFrom(vowels, guard, span);
+  const loud = speechless.flatMap((each) => roughSoundsIn(envelope, each, { levelDbov, sustainMs: 2 * WINDOW_MS }));
+  return { speechless, loud, quiet: speechless.flatMap((each) => awayFrom(loud, guard, each)) };
+}
+
+/**
+ * A loud sound that is no speech, such as typing, is background if the line was making it anyway. If it only follows
+ * the question it is the agent's doing, like any other earcon.
+ */
+function isBusy(heard: Envelope, context: LineContext, { speechless, loud }: IdleAudio, least: Threshold): boolean {
+  const { span, promptedFrom, speechDbov } = context;
+  const sinceSpeech = speechless.findLast(({ from }) => promptedFrom !== undefined && from < promptedFrom) ?? span;
+  const unprompted = { from: sinceSpeech.from, to: promptedFrom ?? span.to };
+  const sounds = speechDbov === undefined ? roughSoundsIn(heard, unprompted, least) : within(loud, unprompted);
+  return joined(sounds, heard.samplesIn(VOWEL_MS)).length >= BACKGROUND_LEAST_SOUNDS;
+}
+
+function idleFloorDbov(track: Track, idle: Span[], context: LineContext, percentile: number): number | undefined {
+  const before = within(idle, { from: context.span.from, to: context.floorTo });
+  const carried = before.flatMap((span) => carriedParts(track.frames, span));
+  const floorDbov = noiseFloorDbov(Envelope.of(track), carried, percentile, FLOOR_MAX_MS / WINDOW_MS);
+  // An agent that talks until t0 leaves no idle audio, but its pauses and the wait still show the line's noise.
+  return floorDbov ?? (context.roughFloorDbov > SILENCE_DBOV ? context.roughFloorDbov : undefined);
+}
+
+/** `track` is the line as it came, and `heard` the same without its echo. */
+export function lineLevels(
+  track: Track,
+  heard: Envelope,
+  context: LineContext,
+  settings: AnalysisSettings,
+): LineLevels {
+  const audio = idleAudio(heard, context, settings);
+  const floorDbov = idleFloorDbov(track, audio.speechless, context, settings.noise_floor_percentile);
+  const plain = byVariant((name) => thresholdOf(variantNamed(settings, name), floorDbov));
+
+  const busy = isBusy(heard, context, audio, plain.sensitive);
+  const idle = busy ? audio.speechless : audio.quiet;
+
+  const marginDb = settings.background_margin_db;
+  const peaks = byVariant((name) =>
+    sustainedPeakDbov(heard, idle, { ...plain[name], levelDbov: plain[name].levelDbov - (busy ? marginDb : 0) }),
+  );
+  const thresholds = byVariant((name) => ({
+    ...plain[name],
+    levelDbov: Math.max(plain[name].levelDbov, (peaks[name] ?? SILENCE_DBOV) + marginDb),
+  }));
+  return { floorDbov, thresholds, raised: Object.values(peaks).some((peak) => peak !== undefined) };
+}
