@@ -50,6 +50,8 @@ export interface Script {
   readonly unspoken: readonly { readonly turn: number; readonly stimulusId: string }[];
   /** The end of the greeting as the caller heard it, if there was one. */
   readonly greetingEndNs: Ns | undefined;
+  /** The user or a crash ended the call, or it still goes on. A turn with no end then counts only if it has a figure. */
+  readonly stopped?: boolean;
 }
 
 /** A signalling message or other event on the line, for lanes and ladders. */

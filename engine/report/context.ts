@@ -1,6 +1,7 @@
 // What a report needs besides the judged turns.
 import { z } from 'zod';
 import type { CallAnalysis } from '../analysis/turn.ts';
+import { streamFindingsSchema } from '../capture/findings-schema.ts';
 import { hostSchema } from '../capture/host.ts';
 import type { Manifest } from '../capture/manifest.ts';
 import type { CallTracks } from '../capture/track.ts';
@@ -50,6 +51,7 @@ export const callRecordSchema = z.object({
   failure: z.string().optional().describe('Why the call failed or ended early.'),
   worst_pacing_ms: z.number(),
   rtcp_round_trip_ms: z.number().optional(),
+  findings: streamFindingsSchema.optional().describe("Of the agent's stream, where it came in packets."),
 });
 export type CallRecord = z.infer<typeof callRecordSchema>;
 

@@ -1,0 +1,119 @@
+import { levelDbov } from '../analysis/levels.ts';
+import { frameEnd, stampOf } from '../analysis/timeline.ts';
+import { tidy } from '../report/statistics.ts';
+import { durationMs, NS_PER_MS, samplesIn } from '../time.ts';
+import type { StreamFindings } from './findings-schema.ts';
+import type { Frames, Track } from './track.ts';
+
+const MOST_LISTED = 100;
+/** RFC 3550 §6.4.1 */
+const JITTER_GAIN = 1 / 16;
+/** A slip is judged by the least transit over this many packets before it, and after it. */
+const SLIP_FRAMES = 50;
+const LEAST_SLIP_MS = 15;
+const LEAST_BURST_MS = 60;
+/** Natural speech fades over tens of milliseconds. Speech that is this loud at its very end was cut. */
+const CUT_LEVEL_DBOV = -27;
+const CUT_EDGE_MS = 10;
+const CUT_SILENCE_MS = 300;
+const CUT_SILENCE_DBOV = -50;
+/** A sample that is no part of silence. */
+const AUDIBLE = 330;
+
+/** Undefined for a track that did not come in packets. */
+export function streamFindings(track: Track): StreamFindings | undefined {
+  const { stampNs, dueNs, lostBefore, segment } = track.frames;
+  const packets = stampNs.length;
+  if (packets < 2) return undefined;
+  const transitMs = transitOf(track);
+  let [lost, longestLoss, reordered, lateNs, jitterMs, jitterSumMs, worstJitterMs] = [0, 0, 0, 0, 0, 0, 0];
+  let earliestLaterNs = Number.POSITIVE_INFINITY;
+  for (let frame = 0; frame < packets; frame++) {
+    lost += lostBefore[frame];
+    longestLoss = Math.max(longestLoss, lostBefore[frame]);
+    lateNs = Math.max(lateNs, stampNs[frame] - dueNs[frame]);
+    if (frame > 0 && segment[frame] === segment[frame - 1])
+      jitterMs += (Math.abs(transitMs[frame] - transitMs[frame - 1]) - jitterMs) * JITTER_GAIN;
+    jitterSumMs += jitterMs;
+    worstJitterMs = Math.max(worstJitterMs, jitterMs);
+    // From the other end: a packet is reordered if one that was sent after it came before it (RFC 4737).
+    const fromEndNs = stampNs[packets - 1 - frame];
+    if (fromEndNs > earliestLaterNs) reordered++;
+    else earliestLaterNs = fromEndNs;
+  }
+  return {
+    packets,
+    lost,
+    longest_loss: longestLoss,
+    reordered,
+    jitter_ms: { mean: tidy(jitterSumMs / packets), max: tidy(worstJitterMs) },
+    least_buffer_ms: tidy(lateNs / NS_PER_MS),
+    clock_breaks: segment[packets - 1] - segment[0],
+    slips: slips(track.frames, transitMs).slice(0, MOST_LISTED),
+    bursts: bursts(track.frames, transitMs).slice(0, MOST_LISTED),
+    cut_offs: cutOffs(track).slice(0, MOST_LISTED),
+  };
+}
+
+/** Arrival less the place on the track. */
+function transitOf({ frames, sampleRateHz }: Track): Float64Array {
+  const transitMs = new Float64Array(frames.stampNs.length);
+  for (let frame = 0; frame < transitMs.length; frame++)
+    transitMs[frame] = frames.stampNs[frame] / NS_PER_MS - durationMs(frames.firstSample[frame], sampleRateHz);
+  return transitMs;
+}
+
+function slips({ stampNs, dueNs, segment }: Frames, transitMs: Float64Array): StreamFindings['slips'] {
+  const found: StreamFindings['slips'] = [];
+  for (let frame = SLIP_FRAMES; frame + SLIP_FRAMES <= transitMs.length; frame++) {
+    const stepped = transitMs[frame] - transitMs[frame - 1] >= LEAST_SLIP_MS;
+    if (!stepped || segment[frame - SLIP_FRAMES] !== segment[frame + SLIP_FRAMES - 1]) continue;
+    const [before, after] = [frame - SLIP_FRAMES, frame].map((from) => transitMs.subarray(from, from + SLIP_FRAMES));
+    const [leastBefore, leastAfter] = [Math.min(...before), Math.min(...after)];
+    const byMs = leastAfter - leastBefore;
+    // Jitter moves the least transit too, and a sender that pauses after a burst only falls back into step.
+    const steady = Math.max(...before) - leastBefore < byMs;
+    if (byMs < LEAST_SLIP_MS || !steady || stampNs[frame] < dueNs[frame]) continue;
+    found.push({ at_ns: Math.round(stampNs[frame]), by_ms: tidy(byMs) });
+    frame += SLIP_FRAMES;
+  }
+  return found;
+}
+
+function bursts({ stampNs, dueNs }: Frames, transitMs: Float64Array): StreamFindings['bursts'] {
+  const found: StreamFindings['bursts'] = [];
+  let first = 0;
+  for (let frame = 1; frame <= transitMs.length; frame++) {
+    if (transitMs[frame] < transitMs[frame - 1] - 1) continue;
+    const aheadMs = Math.min(
+      transitMs[first] - transitMs[frame - 1],
+      (dueNs[frame - 1] - stampNs[frame - 1]) / NS_PER_MS,
+    );
+    if (aheadMs >= LEAST_BURST_MS) found.push({ at_ns: Math.round(stampNs[first]), ahead_ms: tidy(aheadMs) });
+    first = frame;
+  }
+  return found;
+}
+
+function cutOffs(track: Track): StreamFindings['cut_offs'] {
+  const { samples, frames, sampleRateHz } = track;
+  const [edge, silence] = [CUT_EDGE_MS, CUT_SILENCE_MS].map((ms) => samplesIn(ms, sampleRateHz));
+  const found: StreamFindings['cut_offs'] = [];
+  const count = frames.firstSample.length;
+  /** The last audible sample so far, until it has been judged. */
+  let last = -1;
+  for (let frame = 0; frame < count; frame++) {
+    const first = frames.firstSample[frame];
+    if (frames.lostBefore[frame] > 0) last = -1;
+    if (last >= 0 && first - last > silence) {
+      const level = levelDbov(samples, last + 1 - edge, last + 1);
+      if (level >= CUT_LEVEL_DBOV && levelDbov(samples, last + 1, last + 1 + edge) < CUT_SILENCE_DBOV)
+        found.push({ at_ns: Math.round(stampOf(track, last)), level_dbov: tidy(level) });
+      last = -1;
+    }
+    let at = frameEnd(frames, frame) - 1;
+    while (at >= first && samples[at] < AUDIBLE && samples[at] > -AUDIBLE) at--;
+    if (at >= first) last = at;
+  }
+  return found;
+}

@@ -1,0 +1,91 @@
+// The two directions of an RTP call become its tracks.
+import { type Codec, codecNamed } from '../audio/codecs.ts';
+import { InputError } from '../errors.ts';
+import { labelOf } from '../sip/message.ts';
+import type { LineTracks, StoredCall } from './line-reader.ts';
+import { readCapture } from './pcap/read-capture.ts';
+import type { CapturedSip } from './pcap/sip-messages.ts';
+import { DIRECTION } from './pcapng.ts';
+import { eventsOf } from './script.ts';
+import { PacketLog } from './streams/packet-log.ts';
+import { Packets, type Part } from './streams/packets.ts';
+import { codecLabel, commonRateHz, rtpTrack } from './streams/rtp-track.ts';
+import type { Signal } from './track.ts';
+
+export interface RtpCall {
+  readonly caller: readonly Part[];
+  readonly agent: readonly Part[];
+  readonly signals: readonly Signal[];
+}
+
+export interface NamedFormat {
+  readonly payload_type: number;
+  readonly codec: string;
+}
+
+/** Of the formats, those that Turnscope decodes. */
+export function codecsOf(formats: readonly NamedFormat[]): Map<number, Codec> {
+  const codecs = new Map<number, Codec>();
+  for (const { payload_type, codec: name } of formats) {
+    const codec = codecNamed(name);
+    if (codec) codecs.set(payload_type, codec);
+  }
+  return codecs;
+}
+
+export function signalOf({ atNs, message, text }: CapturedSip, from: Signal['from']): Signal {
+  return { atNs, from, label: labelOf(message), text };
+}
+
+/** `callerIs` is `own` where Turnscope was the caller, so that t0 comes from the uncoded stimulus. */
+export async function rtpCallTracks(call: RtpCall, callerIs: 'own' | 'other'): Promise<LineTracks> {
+  const [sent, received] = [new Packets(call.caller), new Packets(call.agent)];
+  const codecs = [...sent.codecs, ...received.codecs];
+  const rateHz = commonRateHz(codecs);
+  const caller = await rtpTrack(sent, callerIs, rateHz);
+  const agent = await rtpTrack(received, 'other', rateHz);
+  const mixed = new Set(codecs).size > 1;
+  return {
+    caller: caller.track,
+    agent: agent.track,
+    playedOut: false,
+    codec: codecLabel(codecs),
+    framePeriodMs: caller.framePeriodMs || agent.framePeriodMs,
+    codecDelayMs: callerIs === 'own' && !mixed ? (codecs[0]?.delayMs ?? 0) : 0,
+    signals: call.signals,
+    ...(callerIs === 'own' && mixed && { codecOfFrame: caller.codecAt }),
+  };
+}
+
+/** Reads a capture that Turnscope wrote. It holds one call, and marks what the caller sent. */
+export async function readOwnCapture(
+  path: string | undefined,
+  originUnixMs: number,
+  formats: readonly NamedFormat[],
+): Promise<RtpCall> {
+  const [sent, received] = [new PacketLog(), new PacketLog()];
+  const signals: Signal[] = [];
+  const summary =
+    path &&
+    (await readCapture(
+      path,
+      {
+        rtp: ({ bytes, start, end, record }) =>
+          (record.direction === DIRECTION.sent ? sent : received).add(bytes, start, end, record.atNs, record.kernelNs),
+        sip: (sip) => signals.push(signalOf(sip, sip.direction === DIRECTION.sent ? 'caller' : 'agent')),
+      },
+      { originUnixMs },
+    ));
+  if (summary && summary.ending === 'damaged') {
+    throw new InputError(`${path} is damaged after packet ${summary.packets}. Restore it from a copy.`);
+  }
+  const codecs = codecsOf(formats);
+  signals.sort((one, other) => one.atNs - other.atNs);
+  return { caller: [{ log: sent, codecs }], agent: [{ log: received, codecs }], signals };
+}
+
+/** A live line records media only from the source that it latched onto, so all that was received is the agent's. */
+export async function readRtpLine({ manifest, events, file }: StoredCall): Promise<LineTracks> {
+  const formats = eventsOf(events, 'media').flatMap((media) => media.formats);
+  return rtpCallTracks(await readOwnCapture(file('pcapng'), manifest.started_unix_ms, formats), 'own');
+}

@@ -1,0 +1,29 @@
+import { InputError } from '../errors.ts';
+import { runContext } from '../report/context.ts';
+import type { Choices } from './choices.ts';
+import { callFilesIn, hashedFiles } from './run-folder.ts';
+import { loadRunCall, openRun } from './run-reader.ts';
+import type { Source } from './source.ts';
+
+/** A live run knows its caller and its reference point. The user can still name its agent, or declare an offset. */
+export function runSource(folder: string, { name, declaration, ...others }: Choices): Source {
+  if (others.caller || others.swap || others.reference_point || others.captured_at) {
+    throw new InputError(
+      `${folder} is a live run, whose caller and reference point are known. Those options are for captures and recordings.`,
+    );
+  }
+  const run = openRun(folder);
+  const context = runContext(run.manifest);
+  return {
+    context: {
+      ...context,
+      subject: { ...context.subject, ...(name && { sut_identifier: name }) },
+      point: { ...context.point, ...(declaration && { declaration }) },
+    },
+    calls: [...callFilesIn(folder)].map(([call, names]) => ({
+      call,
+      load: () => loadRunCall(run, call),
+      captures: () => hashedFiles(folder, names),
+    })),
+  };
+}

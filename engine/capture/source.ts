@@ -1,0 +1,41 @@
+// What every run, capture and recording is once it has been opened.
+import type { CallRecord, JudgedCall, ReportContext } from '../report/context.ts';
+import type { CallTracks } from './track.ts';
+
+export interface LoadedCall {
+  readonly tracks: CallTracks;
+  /** What only the reader knows, such as the network profile. */
+  readonly record: Partial<CallRecord>;
+}
+
+export interface SourceCall {
+  /** From 1, within its folder or file. A report gives it as `source_call`. */
+  readonly call: number;
+  /** Reads and decodes the call, anew each time. It rejects with an InputError if the call cannot be read. */
+  load(): Promise<LoadedCall>;
+  /** The raw files that hold it. */
+  captures(): Promise<JudgedCall['captures']>;
+}
+
+/** Calls to one agent, from one run or file. */
+export interface Source {
+  readonly context: ReportContext;
+  readonly calls: readonly SourceCall[];
+}
+
+/** A file or call that was left out, and why. It is plain data. */
+export interface Refusal {
+  readonly path: string;
+  readonly call?: number;
+  /** A whole message, which names the file, the cause and the remedy. */
+  readonly reason: string;
+  /** Where the trouble is only that the caller is unknown: the values of `caller` to choose from. */
+  readonly callers?: readonly string[];
+}
+
+export interface Opened {
+  readonly sources: readonly Source[];
+  readonly refusals: readonly Refusal[];
+  /** Frees what a large capture holds on disk. No call can be loaded after it. */
+  close(): void;
+}
