@@ -21,6 +21,9 @@ export const SPEECH_END_RULE = {
 const SILENCE_MS = 200;
 const EDGE_SILENCE_MS = 80;
 const FAINT_DBOV = -50;
+/** A stretch that is not faint is silence only if it is as steady as noise, and quieter than any talking. */
+const NOISE_SWING_DB = 7;
+const NOISE_MOST_DBOV = -35;
 
 export interface SpeechAnnotation {
   readonly firstSample: number;
@@ -52,8 +55,12 @@ function ownFloorDbov(envelope: Envelope, clip: Span): number | undefined {
   if (!hasSound(envelope, clip, clear)) return undefined;
   const audible = { ...clear, levelDbov: floorDbov + 2 * SPEECH_END_RULE.decay_margin_db };
   const isSilence = (quiet: Span): boolean => {
-    const atEdge = floorDbov < FAINT_DBOV && (quiet.from === clip.from || quiet.to === clip.to);
-    return lengthOf(quiet) >= envelope.samplesIn(atEdge ? EDGE_SILENCE_MS : SILENCE_MS);
+    const lowDbov = noiseFloorDbov(envelope, [quiet], 10) ?? 0;
+    const atEdge = quiet.from === clip.from || quiet.to === clip.to;
+    if (lengthOf(quiet) < envelope.samplesIn(atEdge && lowDbov < FAINT_DBOV ? EDGE_SILENCE_MS : SILENCE_MS))
+      return false;
+    const swingDb = (noiseFloorDbov(envelope, [quiet], 75) ?? 0) - lowDbov;
+    return lowDbov < FAINT_DBOV || (lowDbov < NOISE_MOST_DBOV && swingDb < NOISE_SWING_DB);
   };
   const silences = awayFrom(roughSoundsIn(envelope, clip, audible), 0, clip).filter(isSilence);
   const silentDbov = noiseFloorDbov(envelope, silences, 10);
