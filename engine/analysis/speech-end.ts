@@ -63,7 +63,7 @@ function ownFloorDbov(envelope: Envelope, clip: Span): number | undefined {
     return lowDbov < FAINT_DBOV || (lowDbov < NOISE_MOST_DBOV && swingDb < NOISE_SWING_DB);
   };
   const silences = awayFrom(roughSoundsIn(envelope, clip, audible), 0, clip).filter(isSilence);
-  const silentDbov = noiseFloorDbov(envelope, silences, 10);
+  const silentDbov = noiseFloorDbov(envelope, silences, 50);
   return silentDbov === undefined ? undefined : Math.min(floorDbov, silentDbov);
 }
 
