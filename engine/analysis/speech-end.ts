@@ -17,9 +17,9 @@ export const SPEECH_END_RULE = {
   decay_max_ms: 120,
 } as const;
 
-/** A quiet stretch this long is silence and not a consonant. A faint one at either end of a clip can be shorter. */
+/** A quiet stretch this long is silence and not a consonant. A faint one at the end of a clip can be shorter. */
 const SILENCE_MS = 200;
-const EDGE_SILENCE_MS = 80;
+const TAIL_SILENCE_MS = 80;
 const FAINT_DBOV = -50;
 /** A stretch that is not faint is silence only if it is as steady as noise, and quieter than any talking. */
 const NOISE_SWING_DB = 7;
@@ -47,24 +47,22 @@ function clearSpeech(floorDbov = SILENCE_DBOV, backgroundDbov = SILENCE_DBOV): T
   };
 }
 
+/** Whether a quiet stretch is the noise that a floor stands for, and not soft speech or a fade. */
+function isNoiseAt(envelope: Envelope, quiet: Span, floorDbov: number): boolean {
+  if (lengthOf(quiet) < envelope.samplesIn(SILENCE_MS)) return false;
+  const [lowDb, highDb] = [25, 75].map((rank) => (noiseFloorDbov(envelope, [quiet], rank) ?? 0) - floorDbov);
+  return floorDbov < FAINT_DBOV || (floorDbov < NOISE_MOST_DBOV && lowDb > -3 && highDb < NOISE_SWING_DB);
+}
+
 /** In a clip that is all speech, the quietest frames are speech too, and would put the thresholds inside it. */
 function ownFloorDbov(envelope: Envelope, clip: Span): number | undefined {
   const floorDbov = noiseFloorDbov(envelope, [clip], 10);
-  if (floorDbov === undefined) return undefined;
-  const clear = clearSpeech(floorDbov);
-  if (!hasSound(envelope, clip, clear)) return undefined;
-  const audible = { ...clear, levelDbov: floorDbov + 2 * SPEECH_END_RULE.decay_margin_db };
-  const isSilence = (quiet: Span): boolean => {
-    const lowDbov = noiseFloorDbov(envelope, [quiet], 10) ?? 0;
-    const atEdge = quiet.from === clip.from || quiet.to === clip.to;
-    if (lengthOf(quiet) < envelope.samplesIn(atEdge && lowDbov < FAINT_DBOV ? EDGE_SILENCE_MS : SILENCE_MS))
-      return false;
-    const swingDb = (noiseFloorDbov(envelope, [quiet], 75) ?? 0) - lowDbov;
-    return lowDbov < FAINT_DBOV || (lowDbov < NOISE_MOST_DBOV && swingDb < NOISE_SWING_DB);
-  };
-  const silences = awayFrom(roughSoundsIn(envelope, clip, audible), 0, clip).filter(isSilence);
-  const silentDbov = noiseFloorDbov(envelope, silences, 50);
-  return silentDbov === undefined ? undefined : Math.min(floorDbov, silentDbov);
+  if (floorDbov === undefined || !hasSound(envelope, clip, clearSpeech(floorDbov))) return undefined;
+  const quiet = awayFrom(roughSoundsIn(envelope, clip, clearSpeech(floorDbov)), 0, clip);
+  if (quiet.some((span) => isNoiseAt(envelope, span, floorDbov))) return floorDbov;
+  const tail = { from: clip.to - envelope.samplesIn(TAIL_SILENCE_MS), to: clip.to };
+  const tailDbov = noiseFloorDbov(envelope, [tail], 50) ?? 0;
+  return tailDbov < Math.min(FAINT_DBOV, floorDbov) ? tailDbov : undefined;
 }
 
 /** Follows the decay of the last clear speech, and places its last sample. */
