@@ -1,6 +1,8 @@
 // Reads the calls of a live run back from its folder, also while they go on, and after a crash.
+
 import { join } from 'node:path';
 import { InputError, validated } from '../errors.ts';
+import { ENGINE_LOG_EXTENSION, readEngineLog } from './engine-log.ts';
 import { type CallEvent, callEventSchema } from './events.ts';
 import { LINE_READERS } from './line-reader.ts';
 import { callFile, type Manifest, manifestSchema } from './manifest.ts';
@@ -45,12 +47,14 @@ export async function loadRunCall(run: Run, call: number): Promise<LoadedCall> {
   const reader = await LINE_READERS[manifest.line.kind]?.();
   if (!reader) throw new InputError(`This Turnscope cannot read calls over a ${manifest.line.kind} line. Upgrade it.`);
   const line = await reader({ manifest, call, events, file: (extension) => fileIn(folder, callFile(call, extension)) });
+  const engineLog = fileIn(folder, callFile(call, ENGINE_LOG_EXTENSION));
   const { codecOfFrame: _forTheScript, record, ...tracks } = line;
   return {
     tracks: {
       ...tracks,
       call,
       script: scriptOf(events, manifest.stimuli, line),
+      engineTurns: engineLog ? await readEngineLog(engineLog) : undefined,
       answeredNs: eventsOf(events, 'answered')[0]?.at_ns,
       failure: eventsOf(events, 'ended').at(-1)?.reason,
     },

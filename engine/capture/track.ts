@@ -63,6 +63,16 @@ export interface Signal {
   readonly text: string;
 }
 
+/** A turn as the mock engine had it, behind the connector that was called. */
+export interface EngineTurn {
+  /** The arrival of the question's last speech sample. */
+  readonly heardNs: Ns;
+  /** When the reply's first audible sample left. */
+  readonly sentNs: Ns;
+  readonly question: Audio;
+  readonly reply: Audio;
+}
+
 /** All that the analysis knows of one call. */
 export interface CallTracks {
   /** From 1. */
@@ -83,6 +93,7 @@ export interface CallTracks {
   /** Stretches in which an audio interface lost or inserted samples. A turn that touches one is `audio_glitch`. */
   readonly glitches?: readonly { readonly fromNs: Ns; readonly toNs: Ns }[];
   readonly signals: readonly Signal[];
+  readonly engineTurns?: readonly EngineTurn[];
   /** Why the call failed or ended early, in words. */
   readonly failure?: string;
 }

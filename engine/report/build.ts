@@ -1,4 +1,5 @@
 // Judged calls in, reports out. It is pure, so a run always gives the same report, in any process or in the window.
+
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { type AnalysisSettings, type ByVariant, byVariant, STANDARD_SETTINGS } from '../analysis/settings.ts';
@@ -6,6 +7,8 @@ import type { CallAnalysis, Search, TurnOutcome } from '../analysis/turn.ts';
 import { instrumentErrorSchema } from '../capture/instrument-error.ts';
 import { INSTRUMENT } from '../instrument.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
+import { breakdownsOf } from '../traces/waterfalls/evidence.ts';
+import { sameReplyNotes } from '../traces/waterfalls/same-reply.ts';
 import { boundOf, type Conditions } from './bound.ts';
 import { type CallRecord, type JudgedCall, NO_CODEC, type ReportContext } from './context.ts';
 import { isInexact, summarise, withMeasurements } from './results.ts';
@@ -146,12 +149,17 @@ export function buildReport(context: ReportContext, calls: readonly JudgedCall[]
     stimulus_id: context.source.name,
     stimulus_sha256: context.source.id,
   };
+  const evidence = calls.flatMap((call) => call.evidence ?? []);
+  const breakdowns = breakdownsOf(evidence);
+  // Turnscope's own agents have only one reply.
+  const isOwn = context.source.name === 'reference' || evidence.some(({ connector }) => connector.length > 0);
   return {
     schema: REPORT_SCHEMA,
     ...conditions,
     subject: { ...context.subject, ...stimulusSet(stimuli), ...found },
     ...summarise(conditions, measurements),
-    notes: [...(context.notes ?? [])],
+    notes: [...(context.notes ?? []), ...sameReplyNotes(isOwn ? [] : evidence.flatMap(({ replies }) => replies))],
+    ...(breakdowns.length > 0 && { breakdowns }),
     sources: [context.source],
     calls: records.map((record) => ({
       ...record,

@@ -1,4 +1,5 @@
 // What a report needs besides the judged turns.
+
 import { z } from 'zod';
 import type { CallAnalysis } from '../analysis/turn.ts';
 import { streamFindingsSchema } from '../capture/findings-schema.ts';
@@ -6,6 +7,7 @@ import { hostSchema } from '../capture/host.ts';
 import type { Manifest } from '../capture/manifest.ts';
 import type { CallTracks } from '../capture/track.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
+import type { CallEvidence } from '../traces/waterfalls/evidence.ts';
 
 export const REFERENCE_POINTS = [
   'rtp-endpoint',
@@ -72,6 +74,7 @@ export interface ReportContext {
 export interface JudgedCall {
   readonly record: CallRecord;
   readonly analysis: CallAnalysis;
+  readonly evidence?: CallEvidence;
   /** The call's raw files, by their names inside the run folder. */
   readonly captures: readonly { readonly uri: string; readonly sha256: string }[];
 }

@@ -1,7 +1,10 @@
 // Several runs as one, so that machines can share a load that no single host holds.
+
 import type { ClockError, InstrumentError } from '../capture/instrument-error.ts';
 import { InputError } from '../errors.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
+import type { Breakdown } from '../traces/breakdown.ts';
+import { pooledBreakdowns } from '../traces/waterfalls/evidence.ts';
 import { boundOf } from './bound.ts';
 import { measurementId, stimulusSet } from './build.ts';
 import { type Difference, differences, differenceWords } from './comparability.ts';
@@ -55,6 +58,7 @@ function merged(reports: readonly Report[]): Report {
     measurements: [],
     captures: [],
   };
+  const breakdowns: Breakdown[] = [];
   for (const report of reports) {
     const numbers = new Map(report.calls.map(({ call }, at) => [call, pool.calls.length + at + 1]));
     const renumbered = (call: number): number => numbers.get(call) ?? call;
@@ -64,12 +68,16 @@ function merged(reports: readonly Report[]): Report {
       pool.calls.push({ ...each, call: renumbered(each.call), source: firstSource + each.source });
     }
     for (const file of report.captures) pool.captures.push({ ...file, id: `c${renumbered(Number(file.id.slice(1)))}` });
+    for (const { waterfalls, ...about } of report.breakdowns ?? []) {
+      breakdowns.push({ ...about, waterfalls: waterfalls.map((each) => ({ ...each, call: renumbered(each.call) })) });
+    }
     for (const turn of report.measurements) {
       const call = renumbered(turn.call);
       const bound = isReported(turn) && { bound: boundOf(pool, isInexact(turn)) };
       pool.measurements.push({ ...turn, id: measurementId(call, turn.turn), call, ...bound });
     }
   }
+  if (breakdowns.length > 0) pool.breakdowns = pooledBreakdowns(breakdowns);
   return withMeasurements(pool, pool.measurements);
 }
 

@@ -1,5 +1,7 @@
 // A report as a newcomer reads it.
+
 import type { DiscardReason, TurnFlag } from '../analysis/turn.ts';
+import { breakdownSummary } from '../traces/document.ts';
 import { NO_CODEC } from './context.ts';
 import { type Block, type Fact, facts, section, table, text, title } from './document.ts';
 import type { Distribution, Report, Results } from './schema.ts';
@@ -186,6 +188,7 @@ export function summary(report: Report): Block[] {
     text(`${counted(report.calls.length, 'call')}${pooled}, ${conditionWords(report)}`, 'quiet'),
     text(headline(report), measured ? 'strong' : 'bad'),
     ...(measured ? [...clockTable(report), ...groupTables(report)] : []),
+    ...(report.breakdowns ?? []).flatMap((breakdown) => breakdownSummary(breakdown, report.results.bound)),
     ...section('What was counted', counts(report)),
     ...section('How far to trust it', measured ? standing(report) : []),
     ...section('Also', warnings(report)),

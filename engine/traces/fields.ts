@@ -1,0 +1,54 @@
+// Looking into other programs' JSON, where any member may be missing or of another type.
+export type Fields = Readonly<Record<string, unknown>>;
+
+const NONE: Fields = {};
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : NONE;
+}
+
+export function listOf(value: unknown): Fields[] {
+  return Array.isArray(value) ? value.filter(isFields) : [];
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** Larger than any time or duration, and small enough that sums and changes of unit stay finite. */
+const LARGEST = 1e19;
+
+export function numberOf(value: unknown, scale = 1): number | undefined {
+  return typeof value === 'number' && Math.abs(value) < LARGEST ? value * scale : undefined;
+}
+
+/** A duration. Frameworks write 0 or -1 for one that they did not measure. */
+export function measured(value: unknown, scale = 1): number | undefined {
+  const duration = numberOf(value, scale);
+  return duration !== undefined && duration > 0 ? duration : undefined;
+}
+
+const DATE_TIME = /(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))?(Z|[+-]\d\d:?\d\d)?/;
+/** As seconds this is the year 5138, and as milliseconds 1973. */
+const UNIX_MS_FROM = 1e11;
+
+/** Unix milliseconds, from Unix seconds or milliseconds, or from the first date and time in a text. */
+export function instantOf(value: unknown): number | undefined {
+  if (typeof value === 'number') return numberOf(value, value < UNIX_MS_FROM ? 1000 : 1);
+  if (typeof value !== 'string') return undefined;
+  const [, date, time, fraction = '0', zone = ''] = DATE_TIME.exec(value) ?? [];
+  return numberOf(Date.parse(`${date}T${time}${zone}`) + Number(`0.${fraction}`) * 1000);
+}
+
+/** JSON, or undefined for a text that is none. */
+export function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,74 @@
+// Text → records. JSON Lines and logs are streamed; only JSON that spans lines is held whole.
+import { stripVTControlCharacters } from 'node:util';
+import { InputError } from '../errors.ts';
+import { isFields, parsed } from './fields.ts';
+import type { TraceRecord } from './reader.ts';
+
+/** One line, or one JSON value over many lines. */
+export const MAX_RECORD_MB = 128;
+
+/** `{` or `[` alone or before the first object: how JSON that spans lines begins, and no log line does. */
+const OPENS_DOCUMENT = /^(?:\{\s*$|\[\s*(?:$|\{))/;
+
+export class RecordSplitter {
+  /** The lines at which JSON began that could not be read. */
+  readonly damaged: number[] = [];
+  readonly #origin: string;
+  readonly #emit: (record: TraceRecord) => void;
+  readonly #decoder = new TextDecoder();
+  #rest = '';
+  #line = 0;
+  #document: { readonly line: number; readonly closer: string; text: string } | undefined;
+
+  constructor(origin: string, emit: (record: TraceRecord) => void) {
+    this.#origin = origin;
+    this.#emit = emit;
+  }
+
+  write(bytes: Uint8Array): void {
+    const lines = this.#decoder.decode(bytes, { stream: true }).split('\n');
+    lines[0] = this.#rest + lines[0];
+    this.#rest = lines.pop() ?? '';
+    for (const line of lines) this.#take(line);
+    if (this.#rest.length + (this.#document?.text.length ?? 0) > MAX_RECORD_MB * 2 ** 20) {
+      throw new InputError(
+        `${this.#origin}: line ${this.#document?.line ?? this.#line + 1} starts a record of over ${MAX_RECORD_MB} MB. Save the trace with one JSON object a line.`,
+      );
+    }
+  }
+
+  end(): void {
+    this.#take(this.#rest + this.#decoder.decode());
+    this.#closeDocument();
+  }
+
+  #take(line: string): void {
+    this.#line++;
+    if (this.#document) {
+      this.#document.text += `${line}\n`;
+      if (line[0] === this.#document.closer && line.trim().length === 1) this.#closeDocument();
+      return;
+    }
+    const text = line.trim();
+    if (text === '') return;
+    const mayOpen = text[0] !== '{' || text.length === 1;
+    const opens = mayOpen && OPENS_DOCUMENT.test(text);
+    if (text[0] !== '{' && !opens) this.#emit(text.includes('\x1b') ? stripVTControlCharacters(line) : line);
+    else if (this.#emitJson(text)) return;
+    else if (opens) this.#document = { line: this.#line, closer: text[0] === '{' ? '}' : ']', text: `${line}\n` };
+    else this.damaged.push(this.#line);
+  }
+
+  #closeDocument(): void {
+    const document = this.#document;
+    this.#document = undefined;
+    if (document && !this.#emitJson(document.text)) this.damaged.push(document.line);
+  }
+
+  #emitJson(text: string): boolean {
+    const value = parsed(text);
+    if (isFields(value)) this.#emit(value);
+    else if (Array.isArray(value)) for (const item of value.filter(isFields)) this.#emit(item);
+    return value !== undefined;
+  }
+}

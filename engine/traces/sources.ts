@@ -1,0 +1,52 @@
+// Where traces come from: files, and a Rasa tracker's URL.
+import { createReadStream } from 'node:fs';
+import { InputError } from '../errors.ts';
+import { USER_AGENT } from '../instrument.ts';
+import { withoutSecrets } from '../lines/websocket/secrets.ts';
+
+const CHUNK_BYTES = 256 * 1024;
+const FETCH_LIMIT_S = 60;
+
+export interface TraceInput {
+  /** With no secret in it. */
+  readonly name: string;
+  bytes(signal?: AbortSignal): AsyncIterable<Uint8Array>;
+}
+
+export function isUrl(path: string): boolean {
+  return /^https?:\/\//i.test(path);
+}
+
+async function* download(text: string, name: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  const url = new URL(text);
+  const token = process.env.TURNSCOPE_RASA_TOKEN;
+  if (token) url.searchParams.set('token', token);
+  const limit = AbortSignal.timeout(FETCH_LIMIT_S * 1000);
+  try {
+    const response = await fetch(url, {
+      headers: { 'User-Agent': USER_AGENT },
+      redirect: 'manual',
+      signal: signal ? AbortSignal.any([signal, limit]) : limit,
+    });
+    if (response.ok && response.body) return yield* response.body;
+    const remedy = [401, 403].includes(response.status)
+      ? "Put the server's token in TURNSCOPE_RASA_TOKEN."
+      : "A tracker's URL ends in /conversations/ID/tracker, and Rasa needs --enable-api.";
+    throw new InputError(`${name} answered with HTTP ${response.status}. ${remedy}`);
+  } catch (error) {
+    if (error instanceof InputError || signal?.aborted) throw error;
+    // The error's own text can hold the URL, token and all.
+    const { code = 'no answer' } = ((error as Error).cause ?? {}) as { code?: string };
+    throw new InputError(`${name} could not be fetched (${code}). Check the address, and that the server is up.`);
+  }
+}
+
+export function traceInput(path: string): TraceInput {
+  if (!isUrl(path)) {
+    return { name: path, bytes: (signal) => createReadStream(path, { highWaterMark: CHUNK_BYTES, signal }) };
+  }
+  if (!URL.canParse(path))
+    throw new InputError('That is not a URL. Write it as http://HOST:PORT/conversations/ID/tracker.');
+  const name = withoutSecrets(path);
+  return { name, bytes: (signal) => download(path, name, signal) };
+}
