@@ -1,5 +1,6 @@
 // The one rule for what a figure may claim.
 import type { ReferencePoint } from './context.ts';
+import type { AnyReport } from './foreign.ts';
 import type { Bound, Report } from './schema.ts';
 import { counted, milliseconds } from './words.ts';
 
@@ -50,7 +51,7 @@ export function boundReasons(conditions: Conditions, inexactTurns: number): Reas
 }
 
 /** How far the instrument and the reference point may put a figure off, either way. */
-export function errorBarMs({ instrument, measurement }: Conditions, clock: 'ingress' | 'playout'): number {
+export function errorBarMs({ instrument, measurement }: AnyReport, clock: 'ingress' | 'playout'): number {
   return (
     (instrument.calibration?.[clock].p95_abs_error_ms ?? 0) +
     (measurement.reference_point_uncertainty_ms ?? 0) +

@@ -4,7 +4,8 @@ import { analysisSettingsSchema } from '../analysis/settings.ts';
 import { declarationSchema } from './context.ts';
 import { BOUNDS, REPORT_SCHEMA } from './schema.ts';
 
-const count = z.int().nonnegative();
+const MOST_TURNS = 1_000_000;
+const count = z.int().nonnegative().max(MOST_TURNS);
 const ifUsable = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const figures = z.object({ p50_ms: z.number().nullish(), p95_ms: z.number().nullish() }).nullish();
 const clockError = z.object({ bias_ms: z.number(), p95_abs_error_ms: z.number().nonnegative() });
@@ -16,6 +17,7 @@ const turnSchema = z.object({
   status: ifUsable(z.string()),
   discard_reason: ifUsable(z.string()),
   flags: ifUsable(z.array(z.string())),
+  bound: ifUsable(z.enum(BOUNDS)),
   ingress_ms: underVariants,
   playout_ms: underVariants,
   contiguous_ms: z.number().nullish(),
@@ -61,6 +63,7 @@ export const anyReportSchema = z.object({
       discard_reasons: z.record(z.string(), count.optional()),
       ingress: figures,
       playout: figures,
+      onset_definition_uncertainty_ms: ifUsable(z.object({ p50: z.number().nonnegative().nullable() })),
       continuity: ifUsable(z.object({ contiguous: figures })),
       answer: ifUsable(figures),
       answer_source: ifUsable(z.enum(['inferred', 'trace', 'mixed'])),
