@@ -1,0 +1,76 @@
+// The limits that a run must keep, in TOML. The names follow rtpbench's, so that its policies work here.
+import { parse, TomlError } from 'smol-toml';
+import { z } from 'zod';
+import { InputError, validated } from '../../errors.ts';
+
+const DEFAULT_SHARE = 0.05;
+
+const milliseconds = z.number('must be a number of milliseconds, without quotes or a unit').min(0).optional();
+const SHARE = 'must be a share from 0 to 1, such as 0.05 for 5%';
+const share = z.number(SHARE).min(0, SHARE).max(1, SHARE);
+
+/** A slip of the keyboard must not turn a limit off. */
+function table<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `unknown key ${issue.keys.join(', ')}. The keys here are ${Object.keys(shape).join(', ')}.`
+        : `must be a table, with the keys ${Object.keys(shape).join(', ')}.`,
+  });
+}
+
+const latencySchema = table({
+  p50: milliseconds,
+  p95: milliseconds,
+  playout_p50: milliseconds,
+  playout_p95: milliseconds,
+  contiguous_p50: milliseconds,
+  contiguous_p95: milliseconds,
+  answer_p50: milliseconds,
+  answer_p95: milliseconds,
+  unanswered: share.default(DEFAULT_SHARE),
+  negative: share.default(DEFAULT_SHARE),
+});
+export type LatencyLimits = z.infer<typeof latencySchema>;
+
+/** Every profile in a run keeps these, named in the policy or not. */
+export const DEFAULT_LIMITS: LatencyLimits = latencySchema.parse({});
+
+const bargeInSchema = table({ stopped: share.optional(), p50: milliseconds, p95: milliseconds }).optional();
+export type BargeInLimits = NonNullable<z.infer<typeof bargeInSchema>>;
+
+export const policySchema = table({
+  cases: z.record(z.string(), z.enum(['pass', 'fail'], 'must be "pass", or "fail" if it is allowed to')).optional(),
+  latency: z.record(z.string(), latencySchema).default({}),
+  'barge-in': z
+    .record(
+      z.string(),
+      table({
+        interruption: bargeInSchema,
+        interrupt: bargeInSchema,
+        backchannel: bargeInSchema,
+        cough: bargeInSchema,
+      }),
+    )
+    .default({}),
+  regression: table({ latency: milliseconds, contiguous: milliseconds, answer: milliseconds, 'barge-in': milliseconds })
+    .refine((limits) => Object.keys(limits).length > 0, 'needs a tolerance, such as latency = 50')
+    .optional(),
+});
+export type Policy = z.infer<typeof policySchema>;
+
+/** `source` names the file in messages. */
+export function parsePolicy(text: string, source: string): Policy {
+  let value: object;
+  try {
+    value = parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const [cause] = error.message.split('\n');
+    throw new InputError(`${source}, line ${error.line}: ${cause}. A policy is TOML, saved as UTF-8.`);
+  }
+  if (Object.keys(value).length === 0) {
+    throw new InputError(`${source} sets no limit. Start with a table such as [latency.clean] and p50 = 1500.`);
+  }
+  return validated(policySchema, value, source);
+}

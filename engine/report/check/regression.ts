@@ -1,0 +1,86 @@
+// [regression]: how far a median may grow from a baseline's.
+import { type Change, changeInMedian, LEAST_TURNS, medianOf } from '../change.ts';
+import { differences, differenceWords } from '../comparability.ts';
+import { counterpart, profileOf, sameClock, withInstrumentError } from '../compare.ts';
+import { intervalWords } from '../compare-summary.ts';
+import type { AnyReport } from '../foreign.ts';
+import { boundOfConditions, waitsOf } from '../waits.ts';
+import { type Clock, signed } from '../words.ts';
+import { spoiledByHost } from './latency.ts';
+import { type LimitOutcome, noData } from './outcome.ts';
+import type { Policy } from './policy.ts';
+
+type Tolerances = NonNullable<Policy['regression']>;
+
+/** It fails only when the whole interval is over the tolerance, so that chance does not fail a build. */
+export function judgeChange(table: string, key: string, { ms, interval }: Change, toleranceMs: number): LimitOutcome {
+  const limit = `+${toleranceMs} ms`;
+  if (!interval)
+    return noData(table, key, limit, `A regression needs at least ${LEAST_TURNS} turns a side. Make more calls.`);
+  const verdict = interval[0] > toleranceMs ? 'fail' : 'pass';
+  return {
+    table,
+    key,
+    measured: `${signed(ms)} ms`,
+    limit,
+    verdict,
+    reason: `95% interval: ${intervalWords(interval)} ms.`,
+  };
+}
+
+function clockRegression(baseline: AnyReport, report: AnyReport, clock: Clock, toleranceMs: number): LimitOutcome {
+  const [table, key, limit] = [
+    `regression.${profileOf(report)}`,
+    clock === 'ingress' ? 'latency' : clock,
+    `+${toleranceMs} ms`,
+  ];
+  const [before, after] = [waitsOf(baseline, clock), waitsOf(report, clock)];
+  if (!before || !after) return noData(table, key, limit, 'A report does not list this clock for each turn.');
+  if (!sameClock(baseline, report, clock))
+    return noData(table, key, limit, 'One answer clock is inferred, and the other is from a trace.');
+  if (medianOf(before) === Number.POSITIVE_INFINITY)
+    return noData(table, key, limit, 'The baseline left most turns unanswered.');
+  const outcome = judgeChange(
+    table,
+    key,
+    withInstrumentError(changeInMedian(before, after), baseline, report, clock),
+    toleranceMs,
+  );
+  const open = (why: string): LimitOutcome => ({
+    ...outcome,
+    verdict: 'inconclusive',
+    reason: `${outcome.reason} ${why}`,
+  });
+  if (outcome.verdict === 'pass') return outcome;
+  if (spoiledByHost(baseline) || spoiledByHost(report)) return open('The measuring host spoiled a run.');
+  // What is unknown in two upper bounds from one reference point cancels. In one alone, it does not.
+  const onlyThisIsBound = boundOfConditions(report) === 'upper-bound' && boundOfConditions(baseline) !== 'upper-bound';
+  return onlyThisIsBound && Math.min(before.length, after.length) >= LEAST_TURNS
+    ? open('Only this run is an upper bound.')
+    : outcome;
+}
+
+export function regressionOutcomes(
+  baselines: readonly AnyReport[],
+  report: AnyReport,
+  tolerances: Tolerances,
+): LimitOutcome[] {
+  const baseline = counterpart(report, baselines);
+  // The answer is held to the same tolerance, or a quick holding line would hide a slower answer.
+  const answer = tolerances.answer ?? (baseline?.results.answer ? tolerances.latency : undefined);
+  const clocks = (
+    [
+      ['ingress', tolerances.latency],
+      ['contiguous', tolerances.contiguous],
+      ['answer', answer],
+    ] as const
+  ).flatMap(([clock, toleranceMs]) => (toleranceMs === undefined ? [] : { clock, toleranceMs }));
+  if (clocks.length === 0) return [];
+  const refused = (reason: string): LimitOutcome[] => [
+    noData(`regression.${profileOf(report)}`, 'baseline', 'comparable', reason),
+  ];
+  if (!baseline) return refused('The baseline has no turns with this profile.');
+  const blocking = differences(baseline, report).filter(({ forbids }) => forbids === 'ranking');
+  if (blocking.length > 0) return refused(`The baseline differs in ${differenceWords(blocking)}. Take a new one.`);
+  return clocks.map(({ clock, toleranceMs }) => clockRegression(baseline, report, clock, toleranceMs));
+}
