@@ -1,7 +1,7 @@
 import { createSocket } from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { isIPv6 } from 'node:net';
+import { isIP, isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
 import { CallError } from '../errors.ts';
@@ -45,4 +45,22 @@ export function isThisMachine(host: string): boolean {
   const address = ipaddr.process(name);
   const own = Object.values(networkInterfaces()).flatMap((entries) => entries?.map((entry) => entry.address) ?? []);
   return address.range() === 'loopback' || own.includes(address.toString());
+}
+
+const PRIVATE_RANGES = ['private', 'carrierGradeNat', 'linkLocal', 'uniqueLocal', 'unspecified'];
+
+/** How far a numeric address reaches. */
+export function scopeOf(address: string): 'loopback' | 'private' | 'public' {
+  const range = ipaddr.process(address).range();
+  if (range === 'loopback') return 'loopback';
+  return PRIVATE_RANGES.includes(range) ? 'private' : 'public';
+}
+
+/** The one way to write a numeric address, so that two can be compared. A name gives undefined. */
+export function numericAddress(host: string): string | undefined {
+  return isIP(host) ? ipaddr.process(host).toString() : undefined;
+}
+
+export function isWildcard(address: string): boolean {
+  return address === '0.0.0.0' || address === '::';
 }

@@ -1,5 +1,6 @@
 import type { CodecName } from '../audio/codecs.ts';
 import type { Endpoint } from '../lines/line.ts';
+import type { SrtpKeys } from './srtp-keys.ts';
 
 export interface PayloadFormat {
   readonly payloadType: number;
@@ -15,4 +16,10 @@ export interface Media {
   readonly ptimeMs: number;
   /** False during early media and on hold. */
   readonly sending: boolean;
+  /** Of telephone events, where the far end takes them. */
+  readonly eventPayloadType?: number;
+  readonly rtcpPort?: number;
+  /** Where the signalling comes from, which makes it a plausible source of media too. */
+  readonly peerAddress?: string;
+  readonly keys?: SrtpKeys;
 }

@@ -1,9 +1,11 @@
 import { CODECS, type CodecName, type Decoder } from '../audio/codecs.ts';
 import type { Endpoint, LineContext } from '../lines/line.ts';
 import { afterMs, NS_PER_S, type Ns } from '../time.ts';
+import { keyIn } from './key-presses.ts';
 import { Latch } from './latch.ts';
 import type { Media } from './media.ts';
 import { blankHeader, readRtp, timestampStep } from './packet.ts';
+import { Reception } from './reception.ts';
 
 /** Fifty a second is usual, and a whole answer sent at once is a few thousand. */
 const MOST_PACKETS_PER_S = 1000;
@@ -20,7 +22,12 @@ export interface Arrival {
 export class RtpReceiver {
   readonly #local: Endpoint;
   readonly #context: LineContext;
-  readonly #latch = new Latch();
+  readonly latch = new Latch();
+  reception: Reception | undefined;
+  /** Hears each key that the far end presses, once. */
+  onKey: ((key: string) => void) | undefined;
+  #eventPayloadType: number | undefined;
+  #lastEventTimestamp: number | undefined;
   readonly #header = blankHeader();
   /** Formats stay known after a change, since packets in the old one may still be on their way. */
   readonly #formats = new Map<number, { readonly codec: CodecName; readonly decoder: Decoder }>();
@@ -35,7 +42,8 @@ export class RtpReceiver {
   }
 
   change(media: Media, decoders: readonly Decoder[]): void {
-    this.#latch.expect(media.remote);
+    this.latch.expect(media.remote, media.peerAddress);
+    this.#eventPayloadType = media.eventPayloadType;
     for (const [index, { payloadType, codec }] of media.formats.entries()) {
       if (this.#formats.get(payloadType)?.codec !== codec)
         this.#formats.set(payloadType, { codec, decoder: decoders[index] });
@@ -46,12 +54,16 @@ export class RtpReceiver {
     const packet = this.#header;
     if (!readRtp(packet, bytes)) return;
     const format = this.#formats.get(packet.payloadType);
-    const verdict = this.#latch.judge(source, format !== undefined);
+    const verdict = this.latch.judge(source, packet, format !== undefined);
     if (verdict === 'stray' || this.#flooded(atNs)) return;
     const { recorder, heard } = this.#context;
     if (verdict === 'new') recorder.event({ type: 'latched', at_ns: atNs, source });
     const destination = this.#local;
     recorder.packet({ atNs, kernelNs, direction: 'received', transport: 'udp', source, destination, payload: bytes });
+    if (this.reception?.ssrc !== packet.ssrc) this.reception = new Reception(packet);
+    this.reception.count(packet, atNs, format && CODECS[format.codec].rtpClockHz);
+    if (packet.payloadType === this.#eventPayloadType)
+      this.#event(bytes.subarray(packet.payloadStart, packet.payloadEnd));
     if (!format) return;
 
     const { sampleRateHz, rtpClockHz, delayMs } = CODECS[format.codec];
@@ -65,6 +77,12 @@ export class RtpReceiver {
     this.#last = { ssrc, timestamp, firstSample };
     this.#samplesHeard = firstSample + samples.length;
     heard({ samples, sampleRateHz }, afterMs(kernelNs ?? atNs, -delayMs), firstSample);
+  }
+
+  #event(payload: Uint8Array): void {
+    const key = keyIn(payload);
+    if (key && this.#header.timestamp !== this.#lastEventTimestamp) this.onKey?.(key);
+    this.#lastEventTimestamp = this.#header.timestamp;
   }
 
   #flooded(atNs: Ns): boolean {

@@ -1,11 +1,12 @@
 import { randomInt } from 'node:crypto';
 import type { TimedSocket } from '../../native/media/media-loop.ts';
 import { CODECS, type Encoder } from '../audio/codecs.ts';
-import type { LineContext, Playback } from '../lines/line.ts';
+import type { Endpoint, LineContext, Playback } from '../lines/line.ts';
 import { Mixer } from '../lines/mixer.ts';
 import { afterMs, msBetween, NS_PER_S, type Ns, samplesIn } from '../time.ts';
+import { keyPressPayloads } from './key-presses.ts';
 import type { Media } from './media.ts';
-import { rtpPacket } from './packet.ts';
+import { type RtpFields, rtpPacket } from './packet.ts';
 import { type GridPlace, type Role, takeGridPlace } from './send-grid.ts';
 
 export interface SenderOptions {
@@ -20,6 +21,8 @@ export interface SenderOptions {
 const START_MS = 15;
 /** A stream this far behind, as after the process was suspended, skips ahead and does not send what it missed. */
 const SKIP_MS = 1000;
+/** An event follows its frame, so that packets leave in the order of their numbers. */
+const EVENT_BEHIND_MS = 1;
 
 /** The sending half of an RTP session. Its timestamps follow the media clock, whatever is sent or left out. */
 export class RtpSender {
@@ -36,7 +39,9 @@ export class RtpSender {
   #timestamp = randomInt(2 ** 31);
   #timestampNs: Ns;
   #framesSent = 0;
+  #counts = { packets: 0, octets: 0 };
   #inTalkspurt = false;
+  #press: { readonly payloads: Uint8Array[]; timestamp?: number } | undefined;
   #heldBack: { readonly atNs: Ns; readonly byMs: number } | undefined;
 
   constructor(socket: TimedSocket, context: LineContext, options: SenderOptions, media: Media, encoder: Encoder) {
@@ -54,6 +59,11 @@ export class RtpSender {
     return this.#mixer.timing.sampleRateHz;
   }
 
+  /** The last frame that was queued, and the counts up to it, as a sender report gives them. */
+  get latest(): { ssrc: number; timestamp: number; dueNs: Ns; packets: number; octets: number } {
+    return { ssrc: this.#ssrc, timestamp: this.#timestamp, dueNs: this.#timestampNs, ...this.#counts };
+  }
+
   /** Takes effect after the packets already queued. Sound under way goes on only if its frames stay as they were. */
   change(media: Media, encoder: Encoder): void {
     const before = this.#media;
@@ -66,6 +76,28 @@ export class RtpSender {
 
   play(samples: Int16Array, atNs?: Ns): Playback {
     return this.#mixer.play(samples, atNs);
+  }
+
+  /** Sends to another address than the one agreed, until the next change. */
+  redirect(remote: Endpoint): void {
+    if (remote !== this.#media.remote) this.#media = { ...this.#media, remote };
+  }
+
+  /** Goes on as a new source, with new numbering. */
+  changeSource(): void {
+    this.#ssrc = randomInt(2 ** 32);
+    this.#sequence = randomInt(2 ** 15);
+    this.#timestamp = randomInt(2 ** 31);
+    this.#counts = { packets: 0, octets: 0 };
+    this.#inTalkspurt = false;
+  }
+
+  /** Sends a key as telephone events beside the next frames, and says whether the far end takes those. */
+  press(key: string): boolean {
+    const { eventPayloadType, ptimeMs, formats } = this.#media;
+    if (eventPayloadType === undefined) return false;
+    this.#press = { payloads: keyPressPayloads(key, ptimeMs, CODECS[formats[0].codec].rtpClockHz) };
+    return true;
   }
 
   /** Sends the packet that carries an instant late, by less than a frame, where no receiver can expect it. */
@@ -90,7 +122,7 @@ export class RtpSender {
     const { nextFrame: frame, nextDueNs: dueNs } = mixer;
     const samples = new Int16Array(mixer.timing.frameSamples);
     const sounding = mixer.fill(samples);
-    const { sending, remote, formats, ptimeMs } = this.#media;
+    const { sending, formats, ptimeMs } = this.#media;
     const [{ payloadType, codec }] = formats;
     const ticks = Math.round(((dueNs - this.#timestampNs) * CODECS[codec].rtpClockHz) / NS_PER_S);
     this.#timestamp = (this.#timestamp + ticks) % 2 ** 32;
@@ -102,13 +134,36 @@ export class RtpSender {
       return;
     }
 
-    this.#sequence = (this.#sequence + 1) % 2 ** 16;
     this.#framesSent++;
-    const header = { marker, payloadType, sequence: this.#sequence, timestamp: this.#timestamp, ssrc: this.#ssrc };
-    const packet = rtpPacket(header, this.#encoder.encode(samples));
     const held = this.#heldBack;
     const leavesNs =
       held && held.atNs >= dueNs && msBetween(dueNs, held.atNs) < ptimeMs ? afterMs(dueNs, held.byMs) : dueNs;
+    const fields = { marker, payloadType, timestamp: this.#timestamp };
+    this.#send(leavesNs, fields, this.#encoder.encode(samples), (atNs) => mixer.sent(frame, atNs));
+    this.#queueEvent(afterMs(leavesNs, EVENT_BEHIND_MS));
+  }
+
+  #queueEvent(leavesNs: Ns): void {
+    const press = this.#press;
+    const payload = press?.payloads.shift();
+    const payloadType = this.#media.eventPayloadType;
+    if (!press || !payload || payloadType === undefined) return;
+    const marker = press.timestamp === undefined;
+    press.timestamp ??= this.#timestamp;
+    this.#send(leavesNs, { marker, payloadType, timestamp: press.timestamp }, payload);
+  }
+
+  #send(
+    leavesNs: Ns,
+    fields: Omit<RtpFields, 'sequence' | 'ssrc'>,
+    payload: Uint8Array,
+    sent?: (atNs: Ns) => void,
+  ): void {
+    this.#sequence = (this.#sequence + 1) % 2 ** 16;
+    this.#counts.packets++;
+    this.#counts.octets += payload.length;
+    const packet = rtpPacket({ ...fields, sequence: this.#sequence, ssrc: this.#ssrc }, payload);
+    const { remote } = this.#media;
     const { clock, recorder, ended } = this.#context;
     const queued = this.#socket.sendAt(clock.toHost(leavesNs), packet, remote, (result) => {
       if ('errno' in result) {
@@ -118,7 +173,7 @@ export class RtpSender {
       const atNs = clock.fromHost(result.stampNs);
       const source = this.#socket.local;
       recorder.packet({ atNs, direction: 'sent', transport: 'udp', source, destination: remote, payload: packet });
-      mixer.sent(frame, atNs);
+      sent?.(atNs);
     });
     if (!queued) ended('failure', 'This host cannot queue the media of so many calls. Lower --concurrency.');
   }

@@ -1,12 +1,16 @@
-import type { HostNs } from '../../native/clock.ts';
 import { MediaLoop, type SocketOwner, type TimedSocket } from '../../native/media/media-loop.ts';
 import { CODECS } from '../audio/codecs.ts';
 import { CallError } from '../errors.ts';
 import type { Endpoint, LineContext, Playback } from '../lines/line.ts';
 import type { Ns } from '../time.ts';
 import type { Media } from './media.ts';
+import { datagramKind } from './packet.ts';
+import { openPortPair, type PortRange } from './ports.ts';
+import { Protection } from './protection.ts';
 import { type Arrival, RtpReceiver } from './receiver.ts';
+import { RtcpReporter } from './reporter.ts';
 import { RtpSender, type SenderOptions } from './sender.ts';
+import { StunQuery } from './stun.ts';
 
 export type SessionOptions = SenderOptions;
 
@@ -16,12 +20,19 @@ export const CALLER_SESSION: SessionOptions = { role: 'caller', leadMs: 300 };
 /** Media can overtake the answer that describes it, so this many packets are kept until then. */
 const MOST_EARLY_PACKETS = 100;
 
-/** Two-way audio over one RTP socket. It records its own packets and `media` events. */
+/** RTP's, and RTCP's where there is any. */
+type Sockets = readonly [TimedSocket, TimedSocket?];
+
+/** Two-way audio over RTP. It records its own packets and `media` events. */
 export class RtpSession {
-  readonly #socket: TimedSocket;
+  readonly receiver: RtpReceiver;
+  readonly #sockets: Sockets;
   readonly #context: LineContext;
   readonly #options: SessionOptions;
-  readonly #receiver: RtpReceiver;
+  readonly #protection = new Protection();
+  readonly #reporter: RtcpReporter | undefined;
+  #queries: StunQuery[] = [];
+  #media: Media | undefined;
   #sender: RtpSender | undefined;
   #early: Arrival[] = [];
   #closed: Promise<void> | undefined;
@@ -32,35 +43,61 @@ export class RtpSession {
     return RtpSession.on((owner) => loop.open({ address, port: 0 }, owner), context, options);
   }
 
-  static async on(
+  /** The same with RTCP, on two ports of a range. */
+  static openPair(
+    address: string,
+    range: PortRange | undefined,
+    context: LineContext,
+    options: SessionOptions,
+  ): Promise<RtpSession> {
+    return RtpSession.#create((owners) => openPortPair(address, range, owners), context, options);
+  }
+
+  static on(
     openSocket: (owner: SocketOwner) => Promise<TimedSocket>,
     context: LineContext,
     options: SessionOptions,
   ): Promise<RtpSession> {
+    return RtpSession.#create(async ([owner]) => [await openSocket(owner)], context, options);
+  }
+
+  static async #create(
+    openSockets: (owners: readonly [SocketOwner, SocketOwner]) => Promise<Sockets>,
+    context: LineContext,
+    options: SessionOptions,
+  ): Promise<RtpSession> {
+    const { clock } = context;
     let session: RtpSession | undefined;
-    const socket = await openSocket({
-      received(bytes, source, stampNs, kernelNs) {
-        if (session) session.#receive(bytes, source, stampNs, kernelNs);
-      },
-      tick() {
-        if (session && !session.#closed) session.#sender?.topUp();
-      },
-    }).catch((error: Error) => {
+    const received: SocketOwner['received'] = (bytes, source, stampNs, kernelNs) => {
+      if (session)
+        session.#receive({
+          bytes,
+          source,
+          atNs: clock.fromHost(stampNs),
+          kernelNs: kernelNs === undefined ? undefined : clock.fromHost(kernelNs),
+        });
+    };
+    const owners = [
+      { received, tick: () => session && session.#tick() },
+      { received, tick() {} },
+    ] as const;
+    const sockets = await openSockets(owners).catch((error: Error) => {
       throw new CallError(`No media socket could be opened (${error.message}). Lower --concurrency, or free a port.`);
     });
-    session = new RtpSession(socket, context, options);
+    session = new RtpSession(sockets, context, options);
     return session;
   }
 
-  private constructor(socket: TimedSocket, context: LineContext, options: SessionOptions) {
-    this.#socket = socket;
+  private constructor(sockets: Sockets, context: LineContext, options: SessionOptions) {
+    this.#sockets = sockets;
     this.#context = context;
     this.#options = options;
-    this.#receiver = new RtpReceiver(socket.local, context);
+    this.receiver = new RtpReceiver(sockets[0].local, context);
+    this.#reporter = sockets[1] && new RtcpReporter(this.#protection.over(sockets[1]), context);
   }
 
   get local(): Endpoint {
-    return this.#socket.local;
+    return this.#sockets[0].local;
   }
 
   get sampleRateHz(): number {
@@ -72,22 +109,41 @@ export class RtpSession {
     return this.#sender;
   }
 
+  /** Its address and ports as a STUN server sees them, or without one as they are here. */
+  async seenFrom(stunServer: string | undefined): Promise<Endpoint & { readonly rtcpPort: number }> {
+    const sockets = this.#sockets.filter((socket) => socket !== undefined);
+    this.#queries = sockets.map(() => new StunQuery());
+    const [rtp, rtcp = rtp] = await Promise.all(
+      sockets.map((socket, index) => (stunServer ? this.#queries[index].ask(socket, stunServer) : socket.local)),
+    );
+    return { ...rtp, rtcpPort: rtcp.port };
+  }
+
   /** Starts the media, or changes it. */
   async configure(media: Media): Promise<void> {
     const coders = await Promise.all(media.formats.map(({ codec }) => CODECS[codec].load()));
+    await this.#protection.use(media.keys);
     if (this.#closed) return;
     const { clock, recorder } = this.#context;
     const formats = media.formats.map(({ payloadType, codec }) => ({ payload_type: payloadType, codec }));
     recorder.event({ type: 'media', at_ns: this.#early[0]?.atNs ?? clock.now(), local: this.local, formats });
-    this.#receiver.change(
+    this.#media = media;
+    this.receiver.change(
       media,
       coders.map((coder) => coder.decoder()),
     );
     const encoder = coders[0].encoder();
     if (this.#sender) this.#sender.change(media, encoder);
-    else this.#sender = new RtpSender(this.#socket, this.#context, this.#options, media, encoder);
-    this.#sender.topUp();
-    for (const arrival of this.#early.splice(0)) this.#receiver.receive(arrival);
+    else
+      this.#sender = new RtpSender(
+        this.#protection.over(this.#sockets[0]),
+        this.#context,
+        this.#options,
+        media,
+        encoder,
+      );
+    for (const arrival of this.#early.splice(0)) this.#receive(arrival);
+    this.#tick();
   }
 
   play(samples: Int16Array, atNs?: Ns): Playback {
@@ -95,19 +151,32 @@ export class RtpSession {
   }
 
   close(): Promise<void> {
-    this.#closed ??= this.#socket.close().then(() => this.#sender?.close());
+    this.#closed ??= Promise.all(this.#sockets.map((socket) => socket?.close())).then(() => this.#sender?.close());
     return this.#closed;
   }
 
-  #receive(bytes: Uint8Array, source: Endpoint, stampNs: HostNs, kernelNs: HostNs | undefined): void {
-    const { clock } = this.#context;
-    const arrival = {
-      bytes,
-      source,
-      atNs: clock.fromHost(stampNs),
-      kernelNs: kernelNs === undefined ? undefined : clock.fromHost(kernelNs),
-    };
-    if (this.#sender) this.#receiver.receive(arrival);
-    else if (this.#early.length < MOST_EARLY_PACKETS) this.#early.push({ ...arrival, bytes: bytes.slice() });
+  #tick(): void {
+    const [media, sender] = [this.#media, this.#sender];
+    if (this.#closed || !media || !sender) return;
+    const { destination = media.remote } = this.receiver.latch;
+    sender.redirect(destination);
+    sender.topUp();
+    if (!media.sending || media.rtcpPort === undefined) return;
+    // A NAT that moved the RTP port has most likely moved the next one with it.
+    const port = (media.rtcpPort + destination.port - media.remote.port) & 0xffff;
+    this.#reporter?.tick(sender, this.receiver.reception, { address: destination.address, port });
+  }
+
+  #receive(arrival: Arrival): void {
+    const kind = datagramKind(arrival.bytes);
+    if (kind === 'stun') {
+      for (const query of this.#queries) query.receive(arrival.bytes);
+    } else if (this.#sender) {
+      const bytes = this.#protection.open(arrival.bytes);
+      if (!bytes) return;
+      const plain = bytes === arrival.bytes ? arrival : { ...arrival, bytes };
+      if (kind === 'rtp') this.receiver.receive(plain);
+      else if (this.receiver.latch.knows(arrival.source)) this.#reporter?.receive(plain, this.receiver.reception);
+    } else if (this.#early.length < MOST_EARLY_PACKETS) this.#early.push({ ...arrival, bytes: arrival.bytes.slice() });
   }
 }

@@ -1,0 +1,199 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { describe, test } from 'vitest';
+import {
+  ALL_CODECS,
+  accept,
+  connected,
+  dial,
+  dialerTo,
+  expectAudio,
+  listenerAt,
+  never,
+  party,
+} from '../../../test/support/sip-calls.ts';
+import { formatSipMessage, header, labelOf, sdpIn } from '../../sip/message.ts';
+import { readSdp } from '../../sip/sdp.ts';
+
+const SLOW = { timeout: 5000 };
+const hasIpv6 = await once(createSocket('udp6').unref().bind(0, '::1'), 'listening').then(
+  () => true,
+  () => false,
+);
+
+describe.concurrent('a call', () => {
+  test.for(ALL_CODECS.flatMap((codec) => [false, true].map((srtp) => ({ codec, srtp }))))(
+    'carries $codec both ways, with SRTP $srtp',
+    async ({ codec, srtp }, t) => {
+      const [caller, agent] = await connected(t, { caller: { codecs: [codec], srtp } });
+      await expectAudio(t, caller, agent);
+      await caller.line.hangUp();
+      t.expect([...new Set(caller.ladder())]).toEqual(['INVITE', '100 Trying', '200 OK', 'ACK', 'BYE']);
+      t.expect(agent.endings).toEqual([{ by: 'agent', reason: 'The far end hung up.' }]);
+      t.expect(caller.endings).toEqual([]);
+      const { keys } = caller.line.negotiation.media;
+      t.expect(keys !== undefined).toBe(srtp);
+      for (const { key } of Object.values(keys ?? {}))
+        t.expect(caller.packets.some(({ payload }) => payload.includes(key))).toBe(false);
+    },
+  );
+
+  test.for(['sip:127.0.0.1:0;transport=tcp', ...(hasIpv6 ? ['sip:[::1]:0', 'sip:[::1]:0;transport=tcp'] : [])])(
+    'to %s can be ended by the far end',
+    async (listen, t) => {
+      const [caller, agent] = await connected(t, { listen });
+      await expectAudio(t, caller, agent);
+      await agent.line.hangUp();
+      t.expect(caller.endings).toMatchObject([{ by: 'agent' }]);
+    },
+  );
+
+  const steps = ['INVITE', '100 INVITE', '200 INVITE', 'ACK', 'BYE', '200 BYE'];
+  test.for(steps)('survives the loss of its %s', async (step, t) => {
+    let lost = false;
+    const ignores = (message) => {
+      const hit = !lost && `${message.status ?? ''} ${message.method}`.trim() === step;
+      lost ||= hit;
+      return hit;
+    };
+    // The listener has no hooks before it has the INVITE, so messages are lost as they leave.
+    const outgoing = (message) => (ignores(message) ? undefined : formatSipMessage(message));
+    const [caller, agent] = await connected(t, { calling: { outgoing, ignores }, answering: { ringMs: 1 } });
+    await expectAudio(t, caller, agent);
+    await caller.line.hangUp();
+    t.expect([lost, caller.messages().at(-1)]).toMatchObject([true, { status: 200, method: 'BYE' }]);
+    t.expect(agent.endings).toMatchObject([{ by: 'agent' }]);
+  });
+
+  test('is cancelled when it is stopped while ringing', async (t) => {
+    const listener = await listenerAt(t);
+    const [caller, stop] = [party(), new AbortController()];
+    const answering = t.expect(accept(t, listener, { ringMs: 20_000 })).rejects.toThrow('gave up');
+    const dialling = dialerTo(t, listener.address).dial(caller.context, stop.signal);
+    await t.expect.poll(caller.ladder, SLOW).toContain('180 Ringing');
+    stop.abort(new Error('stopped'));
+    await t.expect(dialling).rejects.toThrow('stopped');
+    t.expect(caller.ladder().slice(-4)).toEqual(['CANCEL', '200 OK', '487 Request Terminated', 'ACK']);
+    await answering;
+  });
+
+  test('can leave the offer to the far end', async (t) => {
+    const [caller, agent] = await connected(t, { calling: { lateOffer: true }, agent: { codecs: ['g722', 'pcma'] } });
+    await expectAudio(t, caller, agent);
+    t.expect(caller.messages().filter(sdpIn).map(labelOf)).toEqual(['200 OK', 'ACK']);
+    t.expect(caller.line.negotiation.media.formats[0].codec).toBe('pcma');
+  });
+
+  test('follows hold, and changes of codec and packet length, from the far end', async (t) => {
+    const [caller, agent] = await connected(t, { caller: { codecs: ALL_CODECS, srtp: true } });
+    t.expect(readSdp(sdpIn(await agent.line.reinvite({ direction: 'sendonly' }))).direction).toBe('recvonly');
+    await t.expect.poll(() => caller.line.negotiation.media.sending).toBe(false);
+    await agent.line.reinvite({ codecs: ['g722'], ptimeMs: 30 });
+    await t.expect.poll(() => caller.line.sampleRateHz).toBe(16_000);
+    await expectAudio(t, caller, agent);
+    t.expect(agent.sounds.at(-1).samples).toHaveLength(480);
+    await caller.line.reinvite('no-sdp');
+    await expectAudio(t, caller, agent);
+  });
+
+  test('presses keys as RTP events, or by INFO where those are not taken', async (t) => {
+    const keys = [];
+    const onRequest = ({ message }) => void (message.method === 'INFO' && keys.push(message.body));
+    const [[caller, agent], [plain]] = await Promise.all([
+      connected(t),
+      connected(t, {
+        answering: { onRequest, describe: (audio) => ({ ...audio, formats: audio.formats.slice(0, 1) }) },
+      }),
+    ]);
+    await plain.line.press('5', never);
+    agent.line.session.receiver.onKey = (key) => keys.push(key);
+    await caller.line.press('11#', never);
+    await t.expect.poll(() => keys).toEqual(['Signal=5\r\nDuration=160\r\n', '1', '1', '#']);
+  });
+
+  test('raises a session timer after a 422, and keeps it up', async (t) => {
+    const listener = await listenerAt(t);
+    const strict = { sessionTimer: { minimumS: 2 } };
+    const [caller] = await Promise.all([
+      dial(t, dialerTo(t, listener.address), { sessionTimer: { expiresS: 1 } }),
+      accept(t, listener, strict).catch(() => accept(t, listener, strict)),
+    ]);
+    await t.expect.poll(() => caller.ladder().filter((label) => label === 'UPDATE').length, SLOW).toBeGreaterThan(1);
+    t.expect([caller.messages().some(({ status }) => status === 422), caller.endings]).toEqual([true, []]);
+  });
+
+  test('is hung up when its refresher falls silent', async (t) => {
+    const [caller, agent] = await connected(t, {
+      calling: { sessionTimer: { expiresS: 1, passive: true } },
+      answering: { sessionTimer: { minimumS: 1 } },
+    });
+    await t.expect.poll(() => caller.endings, SLOW).toMatchObject([{ by: 'agent' }]);
+    t.expect(agent.endings[0].reason).toContain('did not refresh');
+  });
+
+  test('carries a caller id and headers, and records none from the environment', async (t) => {
+    process.env.TURNSCOPE_TEST_PIN = 'open sesame';
+    const headers = ['X-Agent: 7', 'X-Pin: ${TURNSCOPE_TEST_PIN}'];
+    const [caller, agent] = await connected(t, { caller: { callerId: '+1 (555) 010-0199', headers } });
+    const [[sent], [received]] = [caller.messages(), agent.messages()];
+    t.expect(['From', 'X-Agent', 'X-Pin'].map((name) => header(received, name).split(';')[0])).toEqual([
+      '<sip:+15550100199@127.0.0.1>',
+      '7',
+      'open sesame',
+    ]);
+    t.expect(header(sent, 'X-Pin')).toBe('***********');
+  });
+
+  test('reaches a phone that has registered', async (t) => {
+    process.env.TURNSCOPE_TEST_PASSWORD = 'bench';
+    const account = { user: 'phone', passwordVariable: 'TURNSCOPE_TEST_PASSWORD' };
+    const bench = await listenerAt(t, undefined, account);
+    const phones = await bench.actAsRegistrar();
+    await t.expect(listenerAt(t, bench.address, { user: 'phone', register: true })).rejects.toThrow('wants a password');
+    const phone = await listenerAt(t, bench.address, { ...account, register: true });
+    await expectAudio(t, ...(await Promise.all([dial(t, phones), accept(t, phone)])));
+  });
+});
+
+describe.concurrent('a call that fails says why', () => {
+  test.for(['', ';transport=tcp'])('nothing listening%s', async (suffix, t) => {
+    const listener = await listenerAt(t);
+    await listener.close();
+    await t
+      .expect(dial(t, dialerTo(t, listener.address + suffix)))
+      .rejects.toThrow('Nothing is listening at 127.0.0.1');
+  });
+
+  test('no common codec', async (t) => {
+    const listener = await listenerAt(t, undefined, { codecs: ['opus'] });
+    await Promise.all([
+      t.expect(accept(t, listener)).rejects.toThrow('no common codec: the far end has PCMU, PCMA'),
+      t.expect(dial(t, dialerTo(t, listener.address))).rejects.toThrow(/488 .*--codec/),
+    ]);
+  });
+
+  test('no answer', async (t) => {
+    const listener = await listenerAt(t);
+    await t.expect(dial(t, dialerTo(t, listener.address, { ringTimeoutS: 0.3 }))).rejects.toThrow('no answer');
+  });
+
+  test('an answer without encryption, which is hung up', async (t) => {
+    const listener = await listenerAt(t);
+    const agent = party();
+    const outgoing = (message) => formatSipMessage({ ...message, body: message.body.replace(/a=crypto.*\r\n/, '') });
+    await Promise.all([
+      accept(t, listener, { outgoing }, agent).catch(() => {}),
+      t.expect(dial(t, dialerTo(t, listener.address, { srtp: true }))).rejects.toThrow('no SRTP key'),
+    ]);
+    t.expect(agent.ladder()).toContain('BYE');
+  });
+
+  test('a dropped connection', async (t) => {
+    const server = createServer((socket) => socket.once('data', () => socket.destroy())).listen(0, '127.0.0.1');
+    t.onTestFinished(() => server.close());
+    await once(server, 'listening');
+    const target = `sip:agent@127.0.0.1:${server.address().port};transport=tcp`;
+    await t.expect(dial(t, dialerTo(t, target))).rejects.toThrow('over TCP was dropped');
+  });
+});

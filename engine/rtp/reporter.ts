@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import type { TimedSocket } from '../../native/media/media-loop.ts';
+import type { Endpoint, LineContext } from '../lines/line.ts';
+import { afterMs, msBetween, type Ns } from '../time.ts';
+import type { Arrival } from './receiver.ts';
+import type { Reception } from './reception.ts';
+import { readReports, writeReport } from './rtcp.ts';
+import type { RtpSender } from './sender.ts';
+
+/** The first reports come soon, so that a short call has a round trip too. Later ones keep to RFC 3550 §6.2. */
+const WAITS_MS = [400, 1000, 2500];
+const INTERVAL_MS = 5000;
+const MOST_RECORDED_PER_REPORT = 50;
+/** In the quiet part of the frame period: streams that call take its start, and those that answer its middle. */
+const BEHIND_MS = 5;
+
+/** The RTCP half of a session. */
+export class RtcpReporter {
+  readonly #socket: TimedSocket;
+  readonly #context: LineContext;
+  readonly #cname = randomBytes(12).toString('base64url');
+  #reports = 0;
+  #recorded = 0;
+  #dueNs: Ns | undefined;
+
+  constructor(socket: TimedSocket, context: LineContext) {
+    this.#socket = socket;
+    this.#context = context;
+  }
+
+  /** Queues a report if one is due. It leaves between frames, so that it holds none up. */
+  tick(sender: RtpSender, reception: Reception | undefined, destination: Endpoint): void {
+    const { clock, recorder } = this.#context;
+    const nowNs = clock.now();
+    this.#dueNs ??= this.#next(nowNs);
+    if (nowNs < this.#dueNs) return;
+    this.#dueNs = this.#next(nowNs);
+    this.#recorded = 0;
+    const { ssrc, dueNs, ...counts } = sender.latest;
+    const leavesNs = afterMs(dueNs, BEHIND_MS);
+    const sent = counts.packets > 0 ? { ...counts, unixMs: Date.now() + msBetween(nowNs, dueNs) } : undefined;
+    const payload = writeReport(ssrc, this.#cname, sent, reception ? [reception.block(leavesNs)] : []);
+    this.#socket.sendAt(clock.toHost(leavesNs), payload, destination, (result) => {
+      if ('errno' in result) return;
+      recorder.packet({
+        atNs: clock.fromHost(result.stampNs),
+        direction: 'sent',
+        transport: 'udp',
+        source: this.#socket.local,
+        destination,
+        payload,
+      });
+    });
+  }
+
+  receive({ bytes, source, atNs, kernelNs }: Arrival, reception: Reception | undefined): void {
+    const reports = readReports(bytes);
+    if (reports.length === 0 || this.#recorded++ > MOST_RECORDED_PER_REPORT) return;
+    this.#context.recorder.packet({
+      atNs,
+      kernelNs,
+      direction: 'received',
+      transport: 'udp',
+      source,
+      destination: this.#socket.local,
+      payload: bytes,
+    });
+    for (const { ssrc, mark } of reports)
+      if (mark !== undefined && ssrc === reception?.ssrc) reception.senderReport = { mark, atNs };
+  }
+
+  #next(nowNs: Ns): Ns {
+    return afterMs(nowNs, (WAITS_MS[this.#reports++] ?? INTERVAL_MS) * (0.75 + Math.random() / 2));
+  }
+}
