@@ -20,6 +20,7 @@ export function runSource(folder: string, { name, declaration, ...others }: Choi
       subject: { ...context.subject, ...(name && { sut_identifier: name }) },
       point: { ...context.point, ...(declaration && { declaration }) },
     },
+    playoutMs: run.manifest.settings.playout_target_ms,
     calls: [...callFilesIn(folder)].map(([call, names]) => ({
       call,
       load: () => loadRunCall(run, call),

@@ -21,6 +21,8 @@ export interface SourceCall {
 export interface Source {
   readonly context: ReportContext;
   readonly calls: readonly SourceCall[];
+  /** The playout depth that a live run was made with. */
+  readonly playoutMs?: number;
 }
 
 /** A file or call that was left out, and why. It is plain data. */
@@ -38,4 +40,8 @@ export interface Opened {
   readonly refusals: readonly Refusal[];
   /** Frees what a large capture holds on disk. No call can be loaded after it. */
   close(): void;
+}
+
+export function repeatRefusal(path: string): Refusal {
+  return { path, reason: `${path} is a copy of another of the inputs, so it is not counted again.` };
 }

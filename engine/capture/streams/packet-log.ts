@@ -57,23 +57,22 @@ export class PacketLog {
     return index < this.#pages.length ? this.#spool.fetch(this.#pages[index]) : this.#open.subarray(0, this.#filled);
   }
 
-  /** `pages` limits the visit to the stream's first few seconds. */
-  visit(visitor: PacketVisitor, pages = Number.POSITIVE_INFINITY): void {
-    for (let index = 0; index <= this.#pages.length && index < pages; index++) {
-      const page = this.page(index);
-      const view = viewOf(page);
-      for (let at = 0; at < page.length; ) {
-        const end = at + ENTRY_HEAD_BYTES + view.getUint32(at + 16, true);
-        visitor(
-          page,
-          at + ENTRY_HEAD_BYTES,
-          end,
-          view.getFloat64(at, true) as Ns,
-          view.getFloat64(at + 8, true),
-          index,
-        );
-        at = end;
-      }
+  get pageCount(): number {
+    return this.#pages.length + 1;
+  }
+
+  visit(visitor: PacketVisitor): void {
+    for (let index = 0; index < this.pageCount; index++) this.visitPage(index, visitor);
+  }
+
+  /** A page holds a few seconds of a stream. */
+  visitPage(index: number, visitor: PacketVisitor): void {
+    const page = this.page(index);
+    const view = viewOf(page);
+    for (let at = 0; at < page.length; ) {
+      const end = at + ENTRY_HEAD_BYTES + view.getUint32(at + 16, true);
+      visitor(page, at + ENTRY_HEAD_BYTES, end, view.getFloat64(at, true) as Ns, view.getFloat64(at + 8, true), index);
+      at = end;
     }
   }
 

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { interruptSignal } from '../interrupt.ts';
+import { EXIT, print, printError, printJson, remark } from '../output.ts';
+import { addSourceOptions, type SourceFlags, sourceOptions } from '../source-options.ts';
+
+interface Flags extends SourceFlags {
+  readonly out?: string;
+  readonly json?: boolean;
+}
+
+const MOST_REFUSALS_SHOWN = 50;
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const options = { ...sourceOptions(flags), paths, out: flags.out };
+  const [{ analyze }, { analyzeProgress }] = await Promise.all([import('../../jobs/analyze.ts'), import('../views/analyze.ts')]);
+  const signal = interruptSignal();
+  const progress = analyzeProgress();
+  const { reports, refusals, folder } = await analyze(options, { signal, progress: progress.show }).finally(progress.clear);
+  if (flags.json) for (const report of reports) printJson(report);
+  else if (reports.length > 0) print(reports.map((await import('../views/report.ts')).reportView).join('\n\n'));
+
+  for (const { reason } of refusals.slice(0, MOST_REFUSALS_SHOWN)) printError(reason);
+  if (refusals.length > MOST_REFUSALS_SHOWN) printError(`${refusals.length - MOST_REFUSALS_SHOWN} more were left out.`);
+  if (reports.length > 0 && reports.every(({ results }) => results.n_attempted === 0))
+    remark('No turn was found: the caller never speaks and then waits. If the sides are the other way round, add --swap.');
+  if (signal.aborted) remark('Stopped. Only what was finished is counted.');
+  if (folder) remark(`Saved in ${folder}`);
+  if (reports.length === 0 && refusals.length > 0) process.exitCode = EXIT.badInput;
+  else if (!reports.some(({ results }) => results.n_reported > 0)) process.exitCode = EXIT.failed;
+}
+
+export function analyzeCommand(program: Command): void {
+  const command = program
+    .command('analyze')
+    .description('Find the latency in runs, packet captures and recordings.')
+    .argument('<paths...>', 'run folders, pcap, pcapng, WAV, FLAC, MP3 or Ogg Opus files, or folders of them');
+  addSourceOptions(command)
+    .option('--out <dir>', 'keep the calls as a run folder, to export, verify or open')
+    .option('--json', 'print one JSON object for each report')
+    .action(run);
+}
