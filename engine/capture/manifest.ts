@@ -25,6 +25,8 @@ export const manifestSchema = z.object({
   instrument: z.object({ name: z.string(), version: z.string() }),
   /** The wall time of nanosecond 0. Stamps in the captures are this plus the monotonic time since. */
   started_unix_ms: z.int(),
+  /** The host's monotonic clock at nanosecond 0, which lines the run up with a responder's log from the same boot. */
+  started_host_ns: z.number().optional(),
   host: hostSchema,
   /** Without any password or token. */
   target: z.string(),

@@ -2,7 +2,8 @@
 import { CallError } from '../errors.ts';
 import type { Stimulus } from '../stimuli/stimulus.ts';
 import { afterMs, msBetween, type Ns } from '../time.ts';
-import { type CallScript, type LiveCall, say, waitUntil } from './live-call.ts';
+import { type LiveCall, say, waitUntil } from './live-call.ts';
+import type { CallPlan } from './place-call.ts';
 
 export interface Manners {
   /** How long after the answer a greeting may still begin. */
@@ -82,9 +83,13 @@ export function endTurn(call: LiveCall, turn: number): void {
   call.tell({ type: 'turn-ended', turn });
 }
 
-/** A plain conversation: one turn for each stimulus. */
-export function takeTurns(stimuli: readonly Stimulus[], manners: Manners): CallScript {
-  return async (call) => {
+/** A plain call: one turn for each stimulus. */
+export function conversation(
+  stimuli: readonly Stimulus[],
+  manners: Manners,
+  terms: Pick<CallPlan, 'profile' | 'maxCallS'>,
+): CallPlan {
+  const script = async (call: LiveCall): Promise<void> => {
     await awaitGreeting(call, manners);
     for (const [index, stimulus] of stimuli.entries()) {
       const turn = index + 1;
@@ -93,4 +98,5 @@ export function takeTurns(stimuli: readonly Stimulus[], manners: Manners): CallS
       if (!call.ear.hasMedia && turn >= Math.min(TURNS_WITHOUT_MEDIA, stimuli.length)) throw new CallError(NO_MEDIA);
     }
   };
+  return { ...terms, stimulusIds: stimuli.map(({ record }) => record.id), script };
 }

@@ -50,8 +50,22 @@ function structure(bytes: number): { words: Int32Array; octets: Uint8Array; at: 
   return { words: new Int32Array(octets.buffer), octets, at: koffi.address(octets) };
 }
 
+/** A descriptor, or a negative error number. `address` gets the port that the system chose. */
+function boundSocket(address: Uint8Array): number {
+  const descriptor: number = openSocket(address[0], DATAGRAM_NONBLOCKING, 0);
+  if (descriptor < 0 || bind(descriptor, address, SOCKADDR_BYTES) < 0) {
+    const errno = koffi.errno();
+    close(descriptor);
+    return -errno;
+  }
+  setsockopt(descriptor, SOL_SOCKET, SO_TIMESTAMPNS, Int32Array.of(1), 4);
+  setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, Int32Array.of(1 << 20), 4);
+  getsockname(descriptor, address, Int32Array.of(SOCKADDR_BYTES));
+  return descriptor;
+}
+
 export class LinuxSockets implements Sockets {
-  readonly wakeEarlyNs = 300_000;
+  readonly wakeEarlyNs = 450_000;
   readonly #memory: PacketMemory;
   readonly #pacer: Pacer;
   readonly #descriptors = new Map<number, number>();
@@ -66,10 +80,14 @@ export class LinuxSockets implements Sockets {
   readonly #vector = structure(16);
   readonly #control = structure(32);
   readonly #message = structure(56);
+  readonly #ownAddress = structure(SOCKADDR_BYTES);
+  readonly #own: number;
 
   constructor(memory: PacketMemory, pacer: Pacer) {
     this.#memory = memory;
     this.#pacer = pacer;
+    this.#ownAddress.octets.set(packAddress({ address: '127.0.0.1', port: 0 }));
+    this.#own = boundSocket(this.#ownAddress.octets);
     this.#pollDescriptor.words.set([this.#epoll, READABLE]);
     new BigUint64Array(this.#vector.words.buffer).set([this.#payloadAt, BigInt(MAX_PAYLOAD_BYTES)]);
     new BigUint64Array(this.#message.words.buffer).set([this.#peerAt, 0n, this.#vector.at, 1n, this.#control.at]);
@@ -77,15 +95,11 @@ export class LinuxSockets implements Sockets {
 
   open(socket: number, local: SocketAddress, done: Parameters<Sockets['open']>[2]): void {
     const address = packAddress(local);
-    const descriptor: number = openSocket(address[0], DATAGRAM_NONBLOCKING, 0);
-    if (descriptor < 0 || bind(descriptor, address, SOCKADDR_BYTES) < 0) {
-      done({ code: getSystemErrorName(-koffi.errno()) });
-      close(descriptor);
+    const descriptor = boundSocket(address);
+    if (descriptor < 0) {
+      done({ code: getSystemErrorName(descriptor) });
       return;
     }
-    setsockopt(descriptor, SOL_SOCKET, SO_TIMESTAMPNS, Int32Array.of(1), 4);
-    setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, Int32Array.of(1 << 20), 4);
-    getsockname(descriptor, address, Int32Array.of(SOCKADDR_BYTES));
     this.#event.words[0] = READABLE;
     this.#event.words.set([socket, descriptor], EPOLL_DATA);
     epollControl(this.#epoll, EPOLL_CTL_ADD, descriptor, this.#event.at);
@@ -121,18 +135,34 @@ export class LinuxSockets implements Sockets {
         pacer.restWhileIdle(false);
         this.#timespec.words[0] = 0;
         this.#timespec.words[2] = sleepNs;
-        if (ppoll(this.#pollDescriptor.at, slot < 0 ? 0 : 1, this.#timespec.at, null) <= 0) continue;
+        if (ppoll(this.#pollDescriptor.at, slot < 0 ? 0 : 1, this.#timespec.at, null) <= 0) {
+          if (pacer.expectsPacket) this.#warmUp();
+          continue;
+        }
       }
       if (slot >= 0 && epollWait(this.#epoll, this.#event.at, 1, 0) > 0) this.#receive(slot);
     }
   }
 
+  /**
+   * After a sleep the processor's caches are cold, and the kernel takes up to 70 µs over a send that otherwise takes 5.
+   * That would lie between a stamp and its packet, so an empty datagram to this thread itself goes through first.
+   */
+  #warmUp(): void {
+    sendto(this.#own, this.#payloadAt, 0, 0, this.#ownAddress.at, SOCKADDR_BYTES);
+    this.#read(this.#own);
+  }
+
+  #read(descriptor: number): number {
+    this.#message.words[2] = SOCKADDR_BYTES;
+    this.#message.words[10] = this.#control.octets.length;
+    return recvmsg(descriptor, this.#message.at, 0);
+  }
+
   #receive(slot: number): void {
-    const header = this.#message.words;
-    header[2] = SOCKADDR_BYTES;
-    header[10] = this.#control.octets.length;
-    const length: number = recvmsg(this.#event.words[EPOLL_DATA + 1], this.#message.at, 0);
+    const length = this.#read(this.#event.words[EPOLL_DATA + 1]);
     const nowNs = hostNow();
+    const header = this.#message.words;
     if (length < 0 || header[12] & MSG_TRUNC) return;
 
     // The kernel stamps in wall time, so only the packet's age is taken from it.

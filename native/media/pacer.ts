@@ -92,6 +92,11 @@ export class Pacer {
     return this.#lastSleepNs;
   }
 
+  /** Whether the last sleep was cut short for a packet that is then nearly due, in either direction. */
+  get expectsPacket(): boolean {
+    return this.#lastSleepNs < LONGEST_SLEEP_NS && this.#creditNs > 0;
+  }
+
   /** With no socket open and nothing to send, blocks until there is a request. */
   restWhileIdle(opening: boolean): void {
     if (opening || this.#forecasts.length > 0 || this.#waiting.size > 0) return;

@@ -7,6 +7,9 @@ export interface RtpLine extends Line {
   readonly session: RtpSession;
 }
 
+/** What a run says of any line whose audio is RTP. */
+export const RTP_ENDPOINT = { line: { kind: 'rtp' }, point: { reference_point: 'rtp-endpoint' } } as const;
+
 export const PTIME_MS = 20;
 
 export function parseRtpUrl(text: string): { host: string; port: number } {

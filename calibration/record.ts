@@ -1,0 +1,44 @@
+// A calibration, as it is printed and stored.
+import { z } from 'zod';
+import { clockErrorsSchema, instrumentErrorSchema } from '../engine/capture/instrument-error.ts';
+
+export const CALIBRATION_FORMAT = 'turnscope-calibration/1';
+
+/** What a calibration holds for. */
+export const conditionsSchema = z.object({
+  reference_point: z.enum(['rtp-endpoint', 'websocket-endpoint']),
+  codec: z.string(),
+  profile: z.string(),
+  /** It holds for up to this many calls at once. */
+  concurrency: z.int().positive(),
+  /** The media loop and its priority, in words. */
+  loop: z.string(),
+});
+export type Conditions = z.infer<typeof conditionsSchema>;
+
+export const pointSchema = z.object({
+  programmed_ms: z.number(),
+  /** Where in its packet the onset lay. */
+  in_frame_offset_ms: z.number(),
+  /** The measured figure, less the responder's truth and the offset that the channel predicts. */
+  residual_ms: z.number(),
+  playout_residual_ms: z.number(),
+});
+export type Point = z.infer<typeof pointSchema>;
+
+const sweepSchema = clockErrorsSchema.extend({ points: z.array(pointSchema) });
+export type Sweep = z.infer<typeof sweepSchema>;
+
+export const calibrationSchema = z.object({
+  format: z.literal(CALIBRATION_FORMAT),
+  ...instrumentErrorSchema.shape,
+  ...sweepSchema.shape,
+  /** The same for onset packets that came when none was expected, as a real agent's may. */
+  off_grid: sweepSchema.optional(),
+  n_discarded: z.int().nonnegative(),
+  verdict: z.object({ passed: z.boolean(), words: z.string() }),
+  holds_for: conditionsSchema,
+  host_id: z.string(),
+  instrument_version: z.string(),
+});
+export type Calibration = z.infer<typeof calibrationSchema>;

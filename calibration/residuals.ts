@@ -1,0 +1,46 @@
+// Lays the caller's figures beside the responder's truth.
+import { analyseCall } from '../engine/analysis/analyse-call.ts';
+import { STANDARD_SETTINGS } from '../engine/analysis/settings.ts';
+import type { ReportedTurn } from '../engine/analysis/turn.ts';
+import { openRun, readCall, readEvents } from '../engine/capture/run-reader.ts';
+import { tidy } from '../engine/report/statistics.ts';
+import { NS_PER_MS } from '../engine/time.ts';
+import type { Point } from './record.ts';
+import type { Truth } from './responder/truth.ts';
+import type { SweepResult } from './summary.ts';
+
+/** Turns of one call lie seconds apart, so this cannot choose between two by their error. */
+const SAME_TURN_NS = 500 * NS_PER_MS;
+
+function pointOf({ figure }: ReportedTurn, truth: Truth): Point {
+  // No sample plays before it arrives.
+  const playsMs = Math.max(truth.due_ms + STANDARD_SETTINGS.playout_target_ms, truth.sent_ms);
+  return {
+    programmed_ms: truth.programmed_ms,
+    in_frame_offset_ms: truth.in_frame_offset_ms,
+    residual_ms: tidy(figure.ingressMs - truth.sent_ms),
+    playout_residual_ms: tidy(figure.playoutMs - playsMs),
+  };
+}
+
+/** For a finished run of calls that went straight to a responder on this host. */
+export async function residualsOf(folder: string, truths: readonly Truth[]): Promise<SweepResult> {
+  const run = openRun(folder);
+  const { started_host_ns = Number.NaN, settings } = run.manifest;
+  const result = { points: [] as Point[], offGridPoints: [] as Point[], discarded: 0 };
+  for (let call = 1; call <= settings.calls; call++) {
+    const port = readEvents(run, call).find((event) => event.type === 'media')?.local.port;
+    const truthOf = ({ question }: ReportedTurn): Truth | undefined =>
+      truths.find(
+        ({ caller_port, t0_host_ns }) =>
+          caller_port === port && Math.abs(t0_host_ns - started_host_ns - question.t0Ns) < SAME_TURN_NS,
+      );
+    for (const turn of analyseCall(await readCall(run, call), STANDARD_SETTINGS).turns) {
+      // A figure that is flagged as an upper bound makes no claim to be exact.
+      const truth = turn.status === 'reported' && !turn.upperBound && truthOf(turn);
+      if (truth) (truth.off_grid ? result.offGridPoints : result.points).push(pointOf(turn, truth));
+      else result.discarded++;
+    }
+  }
+  return result;
+}

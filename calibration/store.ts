@@ -1,0 +1,47 @@
+// One file for each calibration, so that two instances never write the same one.
+import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { INSTRUMENT } from '../engine/instrument.ts';
+import { thisHost } from '../engine/this-host.ts';
+import { writeWhole } from '../native/files.ts';
+import { homeFolder } from '../native/home.ts';
+import { type Calibration, type Conditions, calibrationSchema } from './record.ts';
+
+/** A system update can change a host's timing. */
+const HOLDS_FOR_MS = 30 * 86_400_000;
+
+export function storeCalibration(calibration: Calibration): void {
+  const name = `${calibration.measured_unix_ms}-${randomUUID().slice(0, 8)}.json`;
+  writeWhole(join(homeFolder('calibrations'), name), `${JSON.stringify(calibration)}\n`);
+}
+
+/** This host's calibrations, newest first. A damaged one is left out, and so gets measured again. */
+export function storedCalibrations(): Calibration[] {
+  const folder = homeFolder('calibrations');
+  const { id } = thisHost();
+  const read = (name: string): Calibration[] => {
+    try {
+      return [calibrationSchema.parse(JSON.parse(readFileSync(join(folder, name), 'utf8')))];
+    } catch {
+      return [];
+    }
+  };
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .flatMap(read)
+    .filter((calibration) => calibration.host_id === id)
+    .sort((one, other) => other.measured_unix_ms - one.measured_unix_ms);
+}
+
+/** The latest calibration for these conditions, unless it failed: an earlier pass does not outweigh that. */
+export function fittingCalibration({ concurrency, ...exact }: Conditions): Calibration | undefined {
+  const latest = storedCalibrations().find(
+    ({ holds_for, instrument_version, measured_unix_ms }) =>
+      Object.entries(exact).every(([name, value]) => holds_for[name as keyof Conditions] === value) &&
+      holds_for.concurrency >= concurrency &&
+      instrument_version === INSTRUMENT.version &&
+      Math.abs(Date.now() - measured_unix_ms) < HOLDS_FOR_MS,
+  );
+  return latest?.verdict.passed ? latest : undefined;
+}

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { CODEC_NAMES } from '../../engine/audio/codecs.ts';
+import { MOST_AT_ONCE } from './measure-options.ts';
+
+export const calibrateOptionsSchema = z.object({
+  codec: z.enum(CODEC_NAMES).default('pcmu'),
+  profile: z.string().default('clean'),
+  /** The calibration holds for up to this many calls at once. A sweep never uses fewer than 24. */
+  concurrency: z.int().min(1).max(MOST_AT_ONCE).default(1),
+});
+
+export type CalibrateOptions = z.input<typeof calibrateOptionsSchema>;
+
+/** Turns of the sweep. */
+export interface CalibrateEvent {
+  readonly done: number;
+  readonly total: number;
+}

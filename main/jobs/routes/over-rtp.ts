@@ -1,0 +1,82 @@
+// The targets whose audio is RTP.
+import { startResponder } from '../../../calibration/responder/start.ts';
+import { rtpConditions, sweepRtp } from '../../../calibration/rtp-sweep.ts';
+import { instrumentError } from '../../../calibration/summary.ts';
+import { CODECS, type CodecName } from '../../../engine/audio/codecs.ts';
+import { createRtpDialer } from '../../../engine/lines/rtp/dialer.ts';
+import { parseRtpUrl, RTP_ENDPOINT } from '../../../engine/lines/rtp/line.ts';
+import { proxyFor } from '../../../engine/lines/sip/account.ts';
+import { createSipDialer } from '../../../engine/lines/sip/dialer.ts';
+import { CALLER_SESSION } from '../../../engine/rtp/session.ts';
+import { blankSecrets } from '../../../engine/sip/secrets.ts';
+import { parseSipUri } from '../../../engine/sip/uri.ts';
+import type { CallOptions } from '../measure-options.ts';
+import { calibrated } from './calibrated.ts';
+import type { Route } from './route.ts';
+
+/** Plausible for an agent, and no multiple of a frame. */
+const REFERENCE_DELAYS_MS = [457, 353, 806, 613, 529];
+
+function offered({ codec }: CallOptions): [CodecName, ...CodecName[]] {
+  return codec ? [codec] : ['pcmu', 'pcma'];
+}
+
+function overRtp(options: CallOptions, target: 'reference' | 'real'): Pick<Route, 'line' | 'point' | 'calibrations'> {
+  const codecs = offered(options);
+  return {
+    ...RTP_ENDPOINT,
+    async calibrations(control) {
+      const applied = [];
+      for (const profile of options.profiles) {
+        const sweep = { codec: codecs[0], profile, concurrency: Math.min(options.concurrency, options.calls) };
+        const measure = () => sweepRtp(sweep, { signal: control.signal, progress() {} });
+        const calibration = await calibrated(await rtpConditions(sweep), measure, control);
+        if (!calibration) continue;
+        const error = instrumentError(calibration, target);
+        applied.push(...codecs.map((codec) => ({ ...error, profile, codec: CODECS[codec].sdpName })));
+      }
+      return applied;
+    },
+  };
+}
+
+export async function bareRtpRoute(options: CallOptions): Promise<Route> {
+  const { target } = options;
+  const dialer = createRtpDialer(target, offered(options), CALLER_SESSION);
+  return { ...overRtp(options, 'real'), target, hosts: [parseRtpUrl(target).host], open: async () => dialer };
+}
+
+export async function sipRoute(options: CallOptions): Promise<Route> {
+  const { target, sip } = options;
+  const uri = parseSipUri(target);
+  return {
+    ...overRtp(options, 'real'),
+    target: blankSecrets(uri.text),
+    hosts: [uri.host, proxyFor(uri, sip)?.host].filter((host) => host !== undefined),
+    open: async () => createSipDialer(target, offered(options), CALLER_SESSION, sip),
+  };
+}
+
+export async function referenceRoute(options: CallOptions): Promise<Route> {
+  const codecs = offered(options);
+  return {
+    ...overRtp(options, 'reference'),
+    target: 'reference',
+    hosts: [],
+    // It does not greet, and gives no holding line.
+    manners: { greetingWaitMs: 300, quietMs: 300, patienceMs: 0 },
+    async open() {
+      const responder = await startResponder({
+        delaysMs: REFERENCE_DELAYS_MS,
+        stimuli: options.stimuli,
+        codecs,
+        leadMs: 200,
+      });
+      const dialer = createSipDialer(responder.address, codecs, CALLER_SESSION);
+      return {
+        dial: (context, signal) => dialer.dial(context, signal),
+        close: () => dialer.close().finally(responder.stop),
+      };
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import { InputError } from '../../../engine/errors.ts';
+import type { CallOptions } from '../measure-options.ts';
+import type { Route, RouteMaker } from './route.ts';
+
+/** Each kind of target is loaded only when it is called. */
+const ROUTES: readonly (readonly [RegExp, () => Promise<RouteMaker>])[] = [
+  [/^reference$/i, async () => (await import('./over-rtp.ts')).referenceRoute],
+  [/^sips?:/i, async () => (await import('./over-rtp.ts')).sipRoute],
+  [/^rtp:/i, async () => (await import('./over-rtp.ts')).bareRtpRoute],
+];
+
+export async function routeTo(options: CallOptions): Promise<Route> {
+  const load = ROUTES.find(([scheme]) => scheme.test(options.target))?.[1];
+  if (load) return (await load())(options);
+  throw new InputError(
+    `${options.target} is not a target. Give reference, sip:USER@HOST, sips:USER@HOST, rtp://HOST:PORT, ws://…, wss://… or device:NAME.`,
+  );
+}
