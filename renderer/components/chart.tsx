@@ -13,7 +13,7 @@ import {
   Tooltip,
 } from 'chart.js';
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type Colour, type Palette, readPalette, translucent, usePalette } from './palette.ts';
 
 ChartJs.register(BarController, BarElement, LineController, LineElement, PointElement, LinearScale, Legend, Tooltip);
@@ -125,13 +125,13 @@ export function Chart(props: ChartProps): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<ChartJs<Kind, Point[]>>(undefined);
   const palette = usePalette();
-  useEffect(() => {
+  useLayoutEffect(() => {
     const configuration = configure(props, props.paper ? readPalette('light') : palette);
     if (chart.current)
       Object.assign(chart.current, { data: configuration.data, options: configuration.options }).update();
     else if (canvas.current) chart.current = new ChartJs(canvas.current, configuration);
   }, [props.series, palette]);
-  useEffect(() => () => chart.current?.destroy(), []);
+  useLayoutEffect(() => () => chart.current?.destroy(), []);
   return (
     <div class={props.paper ? 'paper-chart' : `canvas-frame chart ${props.onPick ? 'pickable' : ''}`}>
       <canvas ref={canvas} role="img" aria-label={props.label} width={330} height={190} />

@@ -28,8 +28,8 @@ export function Facts({ facts }: { facts: readonly Fact[] }): JSX.Element {
     <dl class="facts">
       {facts
         .filter(([, value]) => value !== undefined && value !== null && value !== '')
-        .map(([name, value]) => (
-          <Fragment key={name}>
+        .map(([name, value], index) => (
+          <Fragment key={index}>
             <dt>{name}</dt>
             <dd>{value}</dd>
           </Fragment>

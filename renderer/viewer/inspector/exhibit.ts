@@ -1,0 +1,36 @@
+import type { ComponentChildren } from 'preact';
+import type { CallTracks } from '../../../engine/capture/track.ts';
+import type { Span } from '../waveform/span.ts';
+import type { Marks } from './scene.ts';
+
+/** Something to look at in a call: a turn, a barge-in, or what a verdict rests on. */
+export interface Exhibit {
+  /** The view moves to the exhibit's focus when this changes, and stays put when only its figures do. */
+  readonly id: string;
+  readonly call: number;
+  readonly title: string;
+  readonly depthMs: number;
+  readonly marks: (tracks: CallTracks) => Marks;
+  /** The call's other figures, for the overview. */
+  readonly waits: readonly Span[];
+  readonly details: (zoomTo: (instantNs: number) => void) => ComponentChildren;
+}
+
+/** Ways to other exhibits. One that leads nowhere is undefined. */
+export type Steps = Readonly<Record<'previous' | 'next' | 'previousFlagged' | 'nextFlagged', (() => void) | undefined>>;
+
+export function stepsThrough<Item>(
+  items: readonly Item[],
+  at: number,
+  flagged: (item: Item) => boolean,
+  open: (item: Item) => void,
+): Steps {
+  const to = (item: Item | undefined): (() => void) | undefined => (item === undefined ? undefined : () => open(item));
+  const [before, after] = [items.slice(0, Math.max(0, at)), items.slice(at + 1)];
+  return {
+    previous: to(before.at(-1)),
+    next: to(after[0]),
+    previousFlagged: to(before.findLast(flagged) ?? after.findLast(flagged)),
+    nextFlagged: to(after.find(flagged) ?? before.find(flagged)),
+  };
+}

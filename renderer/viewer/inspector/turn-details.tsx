@@ -1,0 +1,83 @@
+import type { JSX } from 'preact';
+import { VARIANT_NAMES } from '../../../engine/analysis/settings.ts';
+import { type BoundaryName, boundariesOf } from '../../../engine/report/page/boundaries.ts';
+import { isReported, type Measurement, type Report, type ReportedMeasurement } from '../../../engine/report/schema.ts';
+import { ANSWER_SOURCE_WORDS, capitalised, milliseconds, percent } from '../../../engine/report/words.ts';
+import { type Fact, Facts } from '../../components/panel.tsx';
+import { Standing } from '../results/summary.tsx';
+import { levelText, remarksOn } from '../text.ts';
+import { clockText } from '../waveform/span.ts';
+
+interface TurnDetailsProps {
+  readonly turn: Measurement;
+  readonly report: Report;
+  readonly zoomTo: (instantNs: number) => void;
+}
+
+export function ZoomLink({
+  text,
+  atNs,
+  zoomTo,
+}: {
+  text: string;
+  atNs?: number;
+  zoomTo: (instantNs: number) => void;
+}): JSX.Element {
+  if (atNs === undefined) return <span>{text}</span>;
+  return (
+    <button type="button" class="link" title="Zoom to this sample" onClick={() => zoomTo(atNs)}>
+      {text}
+    </button>
+  );
+}
+
+export function TurnDetails({ turn, report, zoomTo }: TurnDetailsProps): JSX.Element {
+  const at = boundariesOf(turn);
+  const link = (text: string, name: BoundaryName): JSX.Element => (
+    <ZoomLink text={text} atNs={at[name]} zoomTo={zoomTo} />
+  );
+
+  function figures(of: ReportedMeasurement): Fact[] {
+    const ms = (value: number | null): string => milliseconds(value, of.bound, 3);
+    return [
+      ['Ingress', link(ms(of.figure.ingress_ms), 't1')],
+      ['Playout', link(ms(of.figure.playout_ms), 'playout')],
+      ...VARIANT_NAMES.filter((name) => name !== report.measurement.headline_variant).map(
+        (name): Fact => [`${capitalised(name)} onset`, link(ms(of.ingress_ms[name]), name)],
+      ),
+      ['Contiguous', link(ms(of.contiguous_ms), 'contiguous')],
+      [`Answer, ${ANSWER_SOURCE_WORDS[of.answer_source]}`, link(ms(of.answer_ms), 'answer')],
+      ['Onset uncertainty', `± ${milliseconds(of.onset_uncertainty_ms)}`],
+      ['t0 uncertainty', of.t0_uncertainty_ms ? `± ${milliseconds(of.t0_uncertainty_ms)}` : undefined],
+      ['Longest early pause', of.continuity_gap_ms ? milliseconds(of.continuity_gap_ms) : undefined],
+      ['Packets lost', of.loss_share ? percent(of.loss_share) : undefined],
+      ['Packets late', of.late_share ? percent(of.late_share) : undefined],
+    ];
+  }
+
+  const failure = report.calls.find(({ call }) => call === turn.call)?.failure;
+  return (
+    <>
+      {isReported(turn) && <Standing report={report} bound={turn.bound} />}
+      <Facts
+        facts={[
+          ['Question ends, t0', at.t0 === undefined ? undefined : link(clockText(at.t0, 6), 't0')],
+          ...(isReported(turn) ? figures(turn) : []),
+          ['Noise floor', turn.noise_floor_dbov === null ? undefined : `${levelText(turn.noise_floor_dbov)} dBov`],
+          [
+            'Worst pacing',
+            turn.pacing_deviation_ms ? milliseconds(turn.pacing_deviation_ms, 'estimate', 2) : undefined,
+          ],
+          ['Stimulus', turn.stimulus_id],
+        ]}
+      />
+      {remarksOn(turn).map(({ label, detail }, index) => (
+        <p key={label} class="small">
+          {!isReported(turn) && index === 0 ? <b class="bad">Discarded: {label}.</b> : <b>{capitalised(label)}.</b>}{' '}
+          <span class="muted">{detail}</span>
+        </p>
+      ))}
+      {!isReported(turn) && failure && <p class="small">{failure}</p>}
+    </>
+  );
+}

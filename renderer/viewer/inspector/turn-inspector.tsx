@@ -1,0 +1,99 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { type VariantName, variantNamed } from '../../../engine/analysis/settings.ts';
+import { isReported, type Measurement, type Report } from '../../../engine/report/schema.ts';
+import { figure } from '../../../engine/report/words.ts';
+import { type Column, DataTable } from '../../components/data-table.tsx';
+import { Icon } from '../../components/icon.tsx';
+import type { RunSource } from '../source.ts';
+import { remarksOn, turnName } from '../text.ts';
+import type { WhatIf } from '../use-what-if.ts';
+import { withVariant } from '../what-if-bar.tsx';
+import { type Exhibit, stepsThrough } from './exhibit.ts';
+import { Inspector } from './inspector.tsx';
+import { TurnDetails } from './turn-details.tsx';
+import { turnMarks } from './turn-marks.ts';
+
+/** A call, and a turn of it if it has any. */
+export interface Place {
+  readonly call: number;
+  readonly turn?: number;
+}
+
+interface TurnInspectorProps {
+  readonly source: RunSource;
+  readonly report: Report;
+  readonly place: Place;
+  readonly whatIf: WhatIf;
+  readonly onOpen: (place: Place) => void;
+}
+
+const flagged = (turn: Measurement): boolean => remarksOn(turn).length > 0;
+
+const COLUMNS: Column<Measurement>[] = [
+  { title: 'Call', width: 52, numeric: true, cell: ({ call }) => call },
+  { title: 'Turn', width: 56, numeric: true, cell: ({ turn }) => turn },
+  {
+    title: 'Ingress, ms',
+    numeric: true,
+    cell: (turn) =>
+      isReported(turn) ? figure(turn.figure.ingress_ms, turn.bound) : <span class="bad">discarded</span>,
+  },
+  {
+    title: 'Flags',
+    width: 52,
+    cell: (turn) =>
+      turn.flags.length > 0 && (
+        <span
+          class="row muted"
+          title={remarksOn(turn)
+            .map(({ label }) => label)
+            .join(', ')}
+        >
+          <Icon name="flag" />
+          {turn.flags.length}
+        </span>
+      ),
+  },
+];
+
+function exhibitOf(report: Report, call: number, turn: Measurement | undefined): Exhibit {
+  const reported = report.measurements.filter((each) => each.call === call).filter(isReported);
+  const failure = report.calls.find((each) => each.call === call)?.failure;
+  return {
+    id: turn?.id ?? `c${call}`,
+    call,
+    title: turn ? turnName(turn) : `Call ${call}`,
+    depthMs: report.measurement.playout_target_ms,
+    marks: (tracks) => (turn ? turnMarks(turn, report, tracks) : { markers: [], brackets: [] }),
+    waits: reported.map(({ t0_ns, t1_ns }) => ({ fromNs: t0_ns, toNs: t1_ns })),
+    details: (zoomTo) =>
+      turn ? <TurnDetails turn={turn} report={report} zoomTo={zoomTo} /> : <p>{failure ?? 'There is no turn here.'}</p>,
+  };
+}
+
+export function TurnInspector({ source, report, place, whatIf, onOpen }: TurnInspectorProps): JSX.Element {
+  const turns = report.measurements;
+  const at = turns.findIndex(({ call, turn }) => call === place.call && turn === (place.turn ?? turn));
+  const turn: Measurement | undefined = turns[at];
+  const exhibit = useMemo(() => exhibitOf(report, place.call, turn), [report, place.call, turn]);
+
+  /** A threshold is the higher of two rules, so the margin gives way where it would hold the line above the pointer. */
+  function moveThreshold(name: VariantName, levelDbov: number): void {
+    const headroomDb = Math.max(0, Math.floor(2 * (levelDbov - (turn?.noise_floor_dbov ?? -Infinity))) / 2);
+    const margin_db = Math.min(variantNamed(whatIf.stored, name).margin_db, headroomDb);
+    whatIf.ask(withVariant(whatIf.settings, name, { absolute_dbov: levelDbov, margin_db }));
+  }
+
+  return (
+    <Inspector
+      source={source}
+      exhibit={exhibit}
+      noun="turn"
+      steps={stepsThrough(turns, at, flagged, onOpen)}
+      onThreshold={source.rejudge && moveThreshold}
+    >
+      <DataTable label="Turns" columns={COLUMNS} rows={turns} current={turn} onSelect={onOpen} onOpen={onOpen} />
+    </Inspector>
+  );
+}

@@ -1,0 +1,80 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Bound, Measurement, Report } from '../../../engine/report/schema.ts';
+import { BOUND_WORDS, capitalised } from '../../../engine/report/words.ts';
+import { type Axis, Chart, type Series } from '../../components/chart.tsx';
+import type { Colour } from '../../components/palette.ts';
+import { Panel } from '../../components/panel.tsx';
+import { byTurn, cumulative, histograms, type Timed, type TurnPoint, timed } from './series.ts';
+
+export interface TimedSet {
+  readonly name: string;
+  readonly colour: Colour;
+  readonly bound: Bound;
+  readonly turns: readonly Timed[];
+}
+
+interface ChartsProps {
+  readonly sets: readonly TimedSet[];
+  /** The sets differ in size, so the histogram gives shares. */
+  readonly overlaid?: boolean;
+  readonly paper?: boolean;
+  readonly onOpen?: (turn: Measurement) => void;
+}
+
+export function clockSets(report: Report): TimedSet[] {
+  const clocks = report.measurement.played_out ? (['ingress'] as const) : (['ingress', 'playout'] as const);
+  const { bound } = report.results;
+  return clocks.map((clock) => ({ name: capitalised(clock), colour: clock, bound, turns: timed(report, clock) }));
+}
+
+function chartsOf(
+  sets: readonly TimedSet[],
+  overlaid: boolean,
+): { title: string; x: Axis; y: Axis; series: Series[] }[] {
+  const bounds = new Set(sets.map(({ bound }) => bound).filter((bound) => bound !== 'estimate'));
+  const latency = { title: ['Latency, ms', ...[...bounds].map((bound) => `(${BOUND_WORDS[bound].label})`)].join(' ') };
+  const turns = sets.map((set) => set.turns);
+  const series = (as: Series['as'], points: TurnPoint[][]): Series[] =>
+    sets.map(({ name, colour }, index) => ({ name, colour, as, points: points[index] }));
+  const lastTurn = turns.flat().reduce((most, { turn }) => Math.max(most, turn.turn), 1);
+  return [
+    {
+      title: 'Histogram',
+      x: latency,
+      y: { title: overlaid ? 'Share of turns, %' : 'Turns', whole: true },
+      series: series('bars', histograms(turns, overlaid)),
+    },
+    {
+      title: 'Cumulative distribution',
+      x: latency,
+      y: { title: 'Reported turns, %', min: 0, max: 100 },
+      series: series('steps', turns.map(cumulative)),
+    },
+    {
+      title: 'Latency by turn',
+      x: { title: 'Turn in the call', whole: true, min: 0, max: lastTurn + 1 },
+      y: { ...latency, min: 0 },
+      series: series('points', turns.map(byTurn)),
+    },
+  ];
+}
+
+export function Charts({ sets, overlaid = false, paper, onOpen }: ChartsProps): JSX.Element | null {
+  const charts = useMemo(() => chartsOf(sets, overlaid), [sets, overlaid]);
+  if (sets.every(({ turns }) => turns.length === 0)) return null;
+  return (
+    <div class="charts">
+      {charts.map(({ title, ...chart }) => (
+        <Panel key={title} title={title}>
+          <Chart
+            label={title}
+            paper={paper}
+            {...chart}
+            onPick={onOpen && ((set, point) => onOpen((chart.series[set].points[point] as TurnPoint).turn))}
+          />
+        </Panel>
+      ))}
+    </div>
+  );
+}
