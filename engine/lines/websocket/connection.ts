@@ -113,6 +113,7 @@ export class Connection extends EventEmitter<News> implements Handshake {
     const { clock } = this.#context;
     if (event.type === 'open') {
       this.#open = true;
+      this.#context.recorder.event({ type: 'media', at_ns: clock.now(), local: event.local, formats: [] });
     } else if (event.type === 'sent') {
       const [at_ns, due_ns] = [clock.fromHost(event.atNs), event.dueNs && clock.fromHost(event.dueNs)];
       const isFrame = event.tag !== undefined;

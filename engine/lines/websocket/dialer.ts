@@ -1,3 +1,4 @@
+import type { WireFormat } from './wire-audio.ts';
 import type { CodecName } from '../../audio/codecs.ts';
 import { CallError, InputError } from '../../errors.ts';
 import { USER_AGENT } from '../../instrument.ts';
@@ -10,6 +11,8 @@ import { PROTOCOLS } from './protocols.ts';
 import { secretsIn } from './secrets.ts';
 import { SocketThread } from './socket-thread.ts';
 
+export const WEBSOCKET_ENDPOINT = { line: { kind: 'websocket' }, point: { reference_point: 'websocket-endpoint' } } as const;
+
 export function parseWebsocketUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // The text may hold a token, so the message does not repeat it.
@@ -19,21 +22,20 @@ export function parseWebsocketUrl(text: string): URL {
   return url;
 }
 
-function tokenFor({ protocol, hostname }: URL): string | undefined {
-  const isOpenAi = protocol === 'wss:' && hostname === 'api.openai.com';
-  const token = (process.env.TURNSCOPE_WS_TOKEN || (isOpenAi ? process.env.OPENAI_API_KEY : undefined))?.trim();
-  if (token && /[^ -~]/.test(token))
-    throw new InputError('The token holds a character that no header can carry. Copy it again.');
-  return token || undefined;
+/** Checks that the options go together, and says what audio they ask for. */
+export function wireFormatFor(codec: CodecName | undefined, options: WebsocketOptions): WireFormat {
+  const { protocol = 'realtime', parameters = [] } = options;
+  if (parameters.length > 0 && protocol !== 'twilio') throw new InputError('--parameter needs --protocol twilio.');
+  return PROTOCOLS[protocol].format(codec, options);
 }
 
-export function createWebsocketDialer(target: string, codec: CodecName | undefined, options: WebsocketOptions): Dialer {
+export function createWebsocketDialer(target: string, codec: CodecName | undefined, options: WebsocketOptions, token?: string): Dialer {
   const url = parseWebsocketUrl(target);
-  const { protocol: name = 'realtime', tokenHeader, parameters = [] } = options;
+  const { protocol: name = 'realtime', tokenHeader } = options;
   const protocol = PROTOCOLS[name];
-  const format = protocol.format(codec, options);
-  if (parameters.length > 0 && name !== 'twilio') throw new InputError('--parameter needs --protocol twilio.');
-  const token = tokenFor(url);
+  const format = wireFormatFor(codec, options);
+  if (token && /[^ -~]/.test(token)) throw new InputError('The token holds a character that no header can carry. Copy it again.');
+  if (tokenHeader && !token) throw new InputError('--token-header needs a token in TURNSCOPE_WS_TOKEN.');
   const credentials = { [tokenHeader ?? 'Authorization']: `${tokenHeader ? '' : 'Bearer '}${token}` };
   const rate = format.sampleRateHz as CaptureHeader['sample_rate_hz'];
   const destination: Destination = {

@@ -77,8 +77,12 @@ function stampReads(connection: Connection, stream: Socket): void {
 function connect(id: number, url: string, headers: Record<string, string>): void {
   const socket = new WebSocket(url, { ...SOCKET_OPTIONS, headers, handshakeTimeout: HANDSHAKE_MS });
   const connection = adopt(id, socket);
-  socket.once('upgrade', (response) => socket.once('open', () => stampReads(connection, response.socket)));
-  socket.once('open', () => tell({ type: 'open', id }));
+  socket.once('upgrade', ({ socket: stream }) => {
+    socket.once('open', () => {
+      stampReads(connection, stream);
+      tell({ type: 'open', id, local: { address: stream.localAddress ?? '', port: stream.localPort ?? 0 } });
+    });
+  });
 }
 
 function listen(id: number, host: string, portNumber: number): void {
@@ -91,7 +95,7 @@ function listen(id: number, host: string, portNumber: number): void {
   server.on('connection', (socket, { socket: stream, headers }) => {
     stampReads(adopt(--acceptedId, socket), stream);
     const beta = /realtime[=-]v1/.test(`${headers['openai-beta']} ${headers['sec-websocket-protocol']}`);
-    tell({ type: 'accepted', id, socket: acceptedId, beta });
+    tell({ type: 'accepted', id, socket: acceptedId, beta, callerPort: stream.remotePort });
   });
 }
 
@@ -156,7 +160,7 @@ function obey(command: SocketCommand, connection: Connection): void {
   }
 }
 
-favourThisThread();
+tell({ type: 'ready', id: 0, realtime: favourThisThread() });
 port.on('message', (command: SocketCommand) => {
   const connection = connections.get(command.id);
   if (command.type === 'connect') connect(command.id, command.url, command.headers);

@@ -1,4 +1,5 @@
 // What passes between the socket thread and the thread that owns the calls.
+import type { Endpoint } from '../line.ts';
 import type { HostNs } from '../../../native/clock.ts';
 import type { Message } from './protocol.ts';
 
@@ -14,9 +15,10 @@ export type SocketCommand =
   | { type: 'close'; id: number };
 
 export type SocketEvent =
+  | { type: 'ready'; id: 0; realtime: boolean }
   | { type: 'listening'; id: number; port: number }
-  | { type: 'accepted'; id: number; socket: number; beta: boolean }
-  | { type: 'open'; id: number }
+  | { type: 'accepted'; id: number; socket: number; beta: boolean; callerPort: number | undefined }
+  | { type: 'open'; id: number; local: Endpoint }
   | { type: 'sent'; id: number; message: Message; atNs: HostNs; dueNs?: HostNs; tag?: number }
   | { type: 'received'; id: number; message: Message; atNs: HostNs }
   /** The last event of a socket or a server. `fault` is absent after an orderly close. */

@@ -4,9 +4,13 @@ import type { SocketCommand, SocketEvent } from './socket-messages.ts';
 
 /** The socket thread, from outside. One serves all the calls of a run. */
 export class SocketThread {
-  readonly #worker = new Worker(entryPoint('socket-loop.worker'));
+  readonly #worker = new Worker(entryPoint('socket-loop.worker'), { execArgv: [] });
   readonly #listeners = new Map<number, (event: SocketEvent) => void>();
   #lastId = 0;
+  /** Whether the thread got real-time priority. */
+  readonly realtime = new Promise<boolean>((resolve) => {
+    this.follow((event) => resolve(event.type === 'ready' && event.realtime), 0);
+  });
 
   constructor() {
     this.#worker.on('message', (events: SocketEvent[]) => {

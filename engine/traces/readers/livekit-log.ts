@@ -6,7 +6,7 @@ import { LIVEKIT_NOTE, type MetricKind, Speech } from './livekit-speech.ts';
 const MESSAGE = /\b(EOU|LLM|TTS|RealtimeModel) metrics\b/;
 const PAIR = /\b(\w{1,40})=([\w.-]+)/g;
 /** pino-pretty puts each key on a line of its own. */
-const CONTINUED = /^\s+(\w+): (\S+)\s*$/;
+const CONTINUED = /^\s+(\w+): (.*)/;
 
 function loggedValue(text: string): unknown {
   return parsed(text) ?? text;
@@ -17,7 +17,7 @@ export function loggedMetric(record: TraceRecord): { name: string; metric: Recor
   const found = text === undefined ? null : MESSAGE.exec(text);
   if (!text || !found) return undefined;
   const [values, keys = '{}'] = text.slice(found.index).split(/(\{.*)/s);
-  const pairs = Array.from(values.matchAll(PAIR), ([, name, value]) => [name, loggedValue(value)]);
+  const pairs = Array.from(values.matchAll(PAIR), ([, name, value]) => [name, name.endsWith('_id') ? value : loggedValue(value)]);
   const around: Fields = typeof record === 'string' ? { timestamp: text.slice(0, found.index) } : record;
   return { name: found[1], metric: { ...around, ...Object.fromEntries(pairs), ...fieldsOf(parsed(keys)) } };
 }

@@ -1,0 +1,48 @@
+// LiveKit metrics for tests and the benchmark, with every member that @livekit/agents 1.9 requires of each type.
+const START_MS = 1_800_000_000_000;
+
+export function eouMetrics(speechId: string, atMs: number, endOfUtteranceDelayMs: number, transcriptionDelayMs = 200) {
+  return {
+    type: 'eou_metrics' as const,
+    timestamp: START_MS + atMs + endOfUtteranceDelayMs,
+    endOfUtteranceDelayMs,
+    transcriptionDelayMs,
+    onUserTurnCompletedDelayMs: 1,
+    lastSpeakingTimeMs: START_MS + atMs,
+    speechId,
+  };
+}
+
+export function llmMetrics(speechId: string, atMs: number, ttftMs: number, cancelled = false) {
+  return {
+    type: 'llm_metrics' as const,
+    label: 'openai.LLM',
+    requestId: `llm-${atMs}`,
+    timestamp: START_MS + atMs + 900,
+    durationMs: 900,
+    ttftMs,
+    cancelled,
+    completionTokens: 24,
+    promptTokens: 410,
+    promptCachedTokens: 0,
+    totalTokens: 434,
+    tokensPerSecond: 26.7,
+    speechId,
+  };
+}
+
+export function ttsMetrics(speechId: string, atMs: number, ttfbMs: number) {
+  return {
+    type: 'tts_metrics' as const,
+    label: 'cartesia.TTS',
+    requestId: `tts-${atMs}`,
+    timestamp: START_MS + atMs + 700,
+    ttfbMs,
+    durationMs: 700,
+    audioDurationMs: ttfbMs < 0 ? 0 : 3200,
+    cancelled: ttfbMs < 0,
+    charactersCount: 58,
+    streamed: true,
+    speechId,
+  };
+}
