@@ -1,0 +1,29 @@
+// The jobs that the window can run. They are the terminal's own, and each checks its options as they arrive.
+import { z } from 'zod';
+import { expiredOptionsSchema } from '../jobs/library-options.ts';
+import { checked, type JobTable } from './serve-job.ts';
+
+const stimuli = () => import('../jobs/stimuli.ts');
+const library = () => import('../jobs/library.ts');
+const runs = () => import('../library/runs.ts');
+
+/** Each gets a process of its own, and keeps the machine awake. */
+export const TASKS = {
+} satisfies JobTable;
+
+/** These share one process, which stays warm. */
+export const QUERIES = {
+
+  listRuns: async () => checked(z.undefined(), (await runs()).libraryRuns),
+  hasRuns: async () => checked(z.undefined(), (await runs()).hasRuns),
+  saveNotes: async () => (await import('../library/notes.ts')).saveNotes,
+  retention: async () => checked(z.undefined(), (await library()).retentionDays),
+  setRetention: async () => checked(expiredOptionsSchema, (await library()).setRetention),
+  expiredRuns: async () => (await library()).expiredRuns,
+
+  listStimuli: async () => (await stimuli()).listStimuli,
+  openStimulus: async () => (await stimuli()).openStimulus,
+  importStimuli: async () => (await stimuli()).importStimuli,
+  annotateStimulus: async () => (await stimuli()).annotateStimulus,
+  removeStimulus: async () => (await stimuli()).removeStimulus,
+} satisfies JobTable;

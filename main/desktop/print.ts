@@ -1,0 +1,23 @@
+import { randomUUID } from 'node:crypto';
+import { BrowserWindow, session } from 'electron';
+import { SANDBOXED } from './security.ts';
+
+const PAGE = 'https://report.invalid/';
+const UNTIL_DRAWN = `new Promise(function look(drawn) {
+  setTimeout(() => (document.documentElement.dataset.ready === 'false' ? look(drawn) : drawn()), 50);
+})`;
+
+/** Prints a page in a hidden window, whose session can load that page and nothing else. */
+export async function printToPdf(html: string): Promise<Uint8Array> {
+  const isolated = session.fromPartition(randomUUID());
+  isolated.webRequest.onBeforeRequest(({ url }, answer) => answer({ cancel: url !== PAGE && !/^(data|blob):/.test(url) }));
+  isolated.protocol.handle('https', () => new Response(html, { headers: { 'content-type': 'text/html;charset=utf-8' } }));
+  const window = new BrowserWindow({ show: false, webPreferences: { ...SANDBOXED, session: isolated } });
+  try {
+    await window.loadURL(PAGE);
+    await window.webContents.executeJavaScript(UNTIL_DRAWN);
+    return await window.webContents.printToPDF({ preferCSSPageSize: true, printBackground: true });
+  } finally {
+    window.destroy();
+  }
+}

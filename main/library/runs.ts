@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { manifestSchema } from '../../engine/capture/manifest.ts';
+import { explain } from '../../engine/errors.ts';
+import { resultsSchema } from '../../engine/report/schema.ts';
+import { homeFolder } from '../../native/home.ts';
+import { type Notes, notesOf } from './notes.ts';
+
+const headSchema = manifestSchema.pick({ id: true, kind: true, started_unix_ms: true, target: true, subject: true });
+const summarySchema = z.object({
+  measurement: z.object({ network_profile: z.string().optional(), codec: z.string() }),
+  results: resultsSchema.pick({ n_attempted: true, n_reported: true, ingress: true, playout: true, bound: true }),
+});
+export type Summary = z.infer<typeof summarySchema>;
+
+export interface LibraryRun extends Notes {
+  readonly folder: string;
+  /** Undefined where run.json is damaged, and `damage` says so. */
+  readonly head: z.infer<typeof headSchema> | undefined;
+  readonly damage?: string;
+  /** One for each report that the run left. One that was cut short has none, and is judged when it is opened. */
+  readonly summaries: readonly Summary[];
+}
+
+const readJson = (path: string): unknown => JSON.parse(readFileSync(path, 'utf8'));
+const remembered = new Map<string, { modifiedMs: number; summaries: Summary[] }>();
+
+function summariesIn(folder: string): Summary[] {
+  const path = join(folder, 'report.json');
+  try {
+    const modifiedMs = statSync(path).mtimeMs;
+    const known = remembered.get(path);
+    if (known?.modifiedMs === modifiedMs) return known.summaries;
+    const summaries = z.array(summarySchema).parse([readJson(path)].flat());
+    remembered.set(path, { modifiedMs, summaries });
+    return summaries;
+  } catch {
+    return [];
+  }
+}
+
+function runIn(folder: string): LibraryRun {
+  const run = { folder, head: undefined, labels: [], notes: '', summaries: summariesIn(folder) };
+  let head: LibraryRun['head'];
+  try {
+    head = headSchema.parse(readJson(join(folder, 'run.json')));
+    return { ...run, head, ...notesOf(head.id).read() };
+  } catch (error) {
+    return { ...run, head, damage: explain(error) ?? 'Its run.json is damaged.' };
+  }
+}
+
+function runFolders(): string[] {
+  const library = homeFolder('runs');
+  return readdirSync(library)
+    .map((name) => join(library, name))
+    .filter((folder) => existsSync(join(folder, 'run.json')));
+}
+
+export function hasRuns(): boolean {
+  return runFolders().length > 0;
+}
+
+/** The runs in the home folder, newest first. */
+export function libraryRuns(): LibraryRun[] {
+  return runFolders()
+    .map(runIn)
+    .sort((one, other) => (other.head?.started_unix_ms ?? 0) - (one.head?.started_unix_ms ?? 0));
+}

@@ -1,0 +1,12 @@
+import type { JSX } from 'preact';
+
+const LOWEST_DBOV = -70;
+
+export function Meter({ label, levelDbov }: { label: string; levelDbov: number }): JSX.Element {
+  return (
+    <div class="level row">
+      <meter aria-label={`${label} level`} min={LOWEST_DBOV} max={0} high={-6} optimum={-26} value={levelDbov} />
+      <span class="small muted number">{levelDbov > -100 ? `${levelDbov.toFixed(0)} dBov` : 'silent'}</span>
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import type { LibraryRun } from '../../main/library/runs.ts';
+
+const DATE_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export function dateTime(unixMs: number): string {
+  return DATE_TIME.format(unixMs);
+}
+
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+export function runName({ head, folder }: LibraryRun): string {
+  return head?.subject.sut_identifier ?? fileName(folder);
+}

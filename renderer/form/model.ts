@@ -1,0 +1,109 @@
+// A form is a table of fields. From what was typed it gives a job's options, their faults, and the same command.
+import type { z } from 'zod';
+
+export type Value = string | boolean | readonly string[];
+export type Values = Readonly<Record<string, Value | undefined>>;
+
+export interface FieldSpec {
+  /** Where it goes in the job's options, such as `sip.user`. */
+  readonly path: string;
+  readonly label: string;
+  /** The terminal's option. An empty one is a plain argument. */
+  readonly flag: string;
+  /** `lines` and `several` give a list, by repeating the flag. */
+  readonly kind: 'text' | 'number' | 'check' | 'choice' | 'several' | 'lines' | 'file' | 'range';
+  /** The state of a check box when its flag is left out. */
+  readonly checked?: boolean;
+  readonly choices?: readonly { readonly value: string | number | boolean; readonly title: string; readonly flag?: string }[];
+  /** What applies when it is left empty. */
+  readonly placeholder?: string;
+  readonly hint?: string;
+  readonly wide?: boolean;
+}
+
+/** A field as the terminal's words. None means that it is at its default. */
+function wordsOf({ kind, checked = false }: FieldSpec, value: Value | undefined): readonly string[] {
+  if (typeof value === 'boolean') return value === checked ? [] : [String(value)];
+  const words = typeof value === 'string' ? (kind === 'lines' ? value.split('\n') : [value]) : (value ?? []);
+  return words.map((word) => word.trim()).filter(Boolean);
+}
+
+function optionOf(field: FieldSpec, words: readonly string[]): unknown {
+  const [word] = words;
+  switch (field.kind) {
+    case 'number':
+      return Number(word);
+    case 'check':
+      return word === 'true';
+    case 'choice':
+      return field.choices?.find(({ value }) => String(value) === word)?.value ?? word;
+    case 'range': {
+      const [first, ...last] = word.split(/[-–]/);
+      return { first: Number(first), last: Number(last.join('-') || Number.NaN) };
+    }
+    case 'lines':
+    case 'several':
+      return words;
+    default:
+      return word;
+  }
+}
+
+export function optionsOf(fields: readonly FieldSpec[], values: Values): Record<string, unknown> {
+  const options: Record<string, unknown> = {};
+  for (const field of fields) {
+    const words = wordsOf(field, values[field.path]);
+    if (words.length === 0) continue;
+    const [outer, inner] = field.path.split('.');
+    const option = optionOf(field, words);
+    options[outer] = inner ? { ...(options[outer] as object), [inner]: option } : option;
+  }
+  return options;
+}
+
+/** The reverse of `optionsOf`, for filling the form from a saved target or a run file. */
+export function valuesOf(fields: readonly FieldSpec[], options: object): Values {
+  const entries = fields.map(({ path, kind }): [string, Value | undefined] => {
+    const option = path.split('.').reduce<unknown>((from, key) => (from as Record<string, unknown>)?.[key], options);
+    if (option === undefined) return [path, undefined];
+    if (kind === 'check' || kind === 'several') return [path, option as Value];
+    if (kind === 'lines') return [path, (option as string[]).join('\n')];
+    return [path, kind === 'range' ? Object.values(option as object).join('-') : String(option)];
+  });
+  return Object.fromEntries(entries);
+}
+
+function inWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'is needed';
+  if (issue.code === 'invalid_type') return issue.expected === 'int' ? 'must be a whole number' : `must be a ${issue.expected}`;
+  if (issue.code === 'too_small' && issue.origin === 'number') {
+    return `must be ${issue.inclusive ? 'at least' : 'over'} ${issue.minimum}`;
+  }
+  return issue.code === 'too_big' && issue.origin === 'number' ? `must be at most ${issue.maximum}` : undefined;
+}
+
+/** The first fault of each field, by its path. One that belongs to no field is under the empty path. */
+export function faultsOf(fields: readonly FieldSpec[], schema: z.ZodType, options: unknown): Record<string, string> {
+  const faults: Record<string, string> = {};
+  for (const { path, message } of schema.safeParse(options, { error: inWords }).error?.issues ?? []) {
+    const field = fields.find((one) => `${path.join('.')}.`.startsWith(`${one.path}.`));
+    faults[field?.path ?? ''] ??= message[0].toUpperCase() + message.slice(1);
+  }
+  return faults;
+}
+
+/** Quotes for a POSIX shell, or for PowerShell. */
+function quoted(word: string, windows: boolean): string {
+  if (/^[\w%+=:./-][\w@%+=:./-]*$/.test(word)) return word;
+  return `'${windows ? word.replace(/['‘-‛]/g, '$&$&') : word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function commandOf(command: string, fields: readonly FieldSpec[], values: Values, windows = false): string {
+  const words = fields.flatMap((field) =>
+    wordsOf(field, values[field.path]).flatMap((word) => {
+      const own = field.kind === 'check' ? field.flag : field.choices?.find(({ value }) => String(value) === word)?.flag;
+      return own ?? [field.flag, quoted(word, windows)].filter(Boolean);
+    }),
+  );
+  return ['turnscope', command, ...words].join(' ');
+}

@@ -1,0 +1,49 @@
+import { useState } from 'preact/hooks';
+import type { z } from 'zod';
+import { commandOf, type FieldSpec, faultsOf, optionsOf, type Values } from './model.ts';
+
+export interface Draft {
+  readonly values: Values;
+  change(values: Values): void;
+}
+
+export interface Form<Options> extends Draft {
+  readonly faults: Readonly<Record<string, string>>;
+  /** Undefined while any field is at fault. */
+  readonly options: Options | undefined;
+  command(name: string): string;
+}
+
+/** What the user has typed. Fields that are out of view keep their text, and count for nothing. */
+export function useDraft(initial: Values = {}): Draft {
+  const [values, setValues] = useState(initial);
+  return { values, change: (changed) => setValues((earlier) => ({ ...earlier, ...changed })) };
+}
+
+export function formOf<Schema extends z.ZodType>(
+  draft: Draft,
+  fields: readonly FieldSpec[],
+  schema: Schema,
+): Form<z.input<Schema>> {
+  const options = optionsOf(fields, draft.values);
+  const faults = faultsOf(fields, schema, options);
+  return {
+    ...draft,
+    faults,
+    options: Object.keys(faults).length === 0 ? (options as z.input<Schema>) : undefined,
+    command: (name) => commandOf(name, fields, draft.values, navigator.userAgent.includes('Windows')),
+  };
+}
+
+/** A form's submit handler. With a fault, it takes the user to the first field that has one. */
+export function submitting<Options>(form: Form<Options>, start: (options: Options) => void): (event: Event) => void {
+  return (event) => {
+    event.preventDefault();
+    if (form.options !== undefined) start(form.options);
+    else {
+      const field = (event.target as HTMLElement).querySelector<HTMLElement>('[aria-invalid="true"]');
+      field?.closest('details')?.setAttribute('open', '');
+      field?.focus();
+    }
+  };
+}

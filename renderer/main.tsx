@@ -1,0 +1,5 @@
+import './app/no-eval.ts';
+import { render } from 'preact';
+import { App } from './app/app.tsx';
+
+render(<App />, document.body);

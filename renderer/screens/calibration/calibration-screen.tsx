@@ -1,0 +1,91 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Calibration } from '../../../calibration/record.ts';
+import { figure } from '../../../engine/report/words.ts';
+import { type CalibrateEvent, type CalibrateOptions, calibrateOptionsSchema } from '../../../main/jobs/calibrate-options.ts';
+import { ask, perform } from '../../app/bridge.ts';
+import { useStored, valueOr } from '../../app/use-stored.ts';
+import { useTask } from '../../app/use-task.ts';
+import { dateTime } from '../../app/words.ts';
+import { Badge } from '../../components/badge.tsx';
+import { type Column, DataTable } from '../../components/data-table.tsx';
+import { Panel } from '../../components/panel.tsx';
+import { Busy, Empty, Failure, Notice } from '../../components/states.tsx';
+import { Fields } from '../../form/fields.tsx';
+import type { FieldSpec } from '../../form/model.ts';
+import { SetUp } from '../../form/set-up.tsx';
+import { formOf, useDraft } from '../../form/use-form.ts';
+import { AT_ONCE, CODEC, PROFILES } from '../measure/call-fields.ts';
+import { CalibrationView } from './calibration-view.tsx';
+
+const FIELDS: readonly FieldSpec[] = [
+  CODEC,
+  { ...PROFILES, path: 'profile', kind: 'choice', label: 'Network profile', placeholder: 'clean', hint: undefined, choices: PROFILES.choices?.slice(1).map(({ value }) => ({ value, title: String(value) })) },
+  { ...AT_ONCE, placeholder: '24' },
+];
+
+const HISTORY: readonly Column<Calibration>[] = [
+  { title: 'When', width: 170, cell: (one) => dateTime(one.measured_unix_ms), sortBy: (one) => one.measured_unix_ms },
+  { title: 'Conditions', cell: (one) => one.conditions, sortBy: (one) => one.conditions },
+  {
+    title: 'p95 ms',
+    hint: 'Ingress error',
+    width: 70,
+    numeric: true,
+    cell: ({ ingress }) => figure(ingress.p95_abs_error_ms, 'estimate', 3),
+    sortBy: ({ ingress }) => ingress.p95_abs_error_ms,
+  },
+  { title: 'Verdict', width: 76, cell: ({ verdict: { passed } }) => <Badge tone={passed ? 'good' : 'bad'}>{passed ? 'passed' : 'failed'}</Badge> },
+];
+
+export function CalibrationScreen(): JSX.Element {
+  const form = formOf(useDraft(), FIELDS, calibrateOptionsSchema);
+  const task = useTask<Calibration>('calibration');
+  const stored = useStored(() => ask('calibrations', undefined));
+  const [sweep, setSweep] = useState<CalibrateEvent>();
+  const [chosenMs, setChosenMs] = useState<number>();
+  const history = valueOr(stored, []);
+  const current = history.find((one) => one.measured_unix_ms === chosenMs) ?? history.at(0);
+  const choose = (one: Calibration): void => setChosenMs(one.measured_unix_ms);
+
+  function start(options: CalibrateOptions): void {
+    setSweep(undefined);
+    setChosenMs(undefined);
+    task.start('Calibrating', (signal) => perform('calibrate', options, { signal, progress: (events) => setSweep(events.at(-1)) }));
+  }
+
+  function body(): JSX.Element {
+    if (task.isRunning) {
+      return (
+        <div class="state" role="status">
+          <progress aria-label="Turns done" max={sweep?.total ?? 1} value={sweep?.done ?? 0} />
+          <p>{sweep ? `${sweep.done} of ${sweep.total} turns` : 'Calling the reference responder'}</p>
+        </div>
+      );
+    }
+    if (stored.state === 'busy') return <Busy title="Reading this host's calibrations" />;
+    if (stored.state === 'failed') return <Failure title="The calibrations cannot be read" detail={stored.message} />;
+    if (!current) return <Empty title="This host has not been calibrated" detail="A sweep takes a few seconds. A measurement also runs one by itself when none fits." />;
+    return (
+      <div class="stack scroll grow">
+        <CalibrationView calibration={current} />
+        <Panel title="This host's history" class="history">
+          <DataTable label="Calibrations" columns={HISTORY} rows={history} current={current} onSelect={choose} onOpen={choose} />
+        </Panel>
+      </div>
+    );
+  }
+
+  return (
+    <div class="columns">
+      <SetUp title="Calibration" form={form} task={task} command={form.command('calibrate')} action="Run a sweep" onStart={start}>
+        <p class="muted">A sweep calls a responder whose true latency is known, and finds how far this host's figures are from it. Without one, every figure is an upper bound.</p>
+        <Fields fields={FIELDS} form={form} />
+      </SetUp>
+      <section class="work">
+        {task.now.state === 'failed' && <Notice tone="bad">{task.now.message}</Notice>}
+        {body()}
+      </section>
+    </div>
+  );
+}

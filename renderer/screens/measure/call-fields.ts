@@ -1,0 +1,63 @@
+// The options of a run of calls, as fields. Each names the terminal's flag for the same option.
+import { CODEC_NAMES } from '../../../engine/audio/codecs.ts';
+import type { FieldSpec } from '../../form/model.ts';
+
+const number = (path: string, flag: string, label: string, placeholder: string): FieldSpec => ({ path, flag, label, placeholder, kind: 'number' });
+const text = (path: string, flag: string, label: string, placeholder?: string): FieldSpec => ({ path, flag, label, placeholder, kind: 'text' });
+
+export function choicesOf(values: readonly (string | number)[]): FieldSpec['choices'] {
+  return values.map((value) => ({ value, title: String(value) }));
+}
+
+export const TARGET: FieldSpec = {
+  ...text('target', '', 'Target', 'sip:agent@example.com'),
+  hint: 'reference, sip:…, sips:…, rtp://…, ws://…, wss://… or device:NAME',
+  wide: true,
+};
+export const CALLS = number('calls', '--calls', 'Calls', '1');
+export const TURNS = number('turns', '--turns', 'Turns in each', '5');
+export const AT_ONCE = number('concurrency', '--concurrency', 'Calls at once', '1');
+export const CODEC: FieldSpec = { path: 'codec', flag: '--codec', label: 'Codec', kind: 'choice', placeholder: 'G.711', choices: choicesOf(CODEC_NAMES) };
+
+export const TIMING: readonly FieldSpec[] = [
+  number('greetingWaitMs', '--greeting-wait', 'Greeting wait (ms)', '3000'),
+  number('timeoutMs', '--timeout', 'Reply timeout (ms)', '10000'),
+  number('patienceMs', '--patience', 'Patience (ms)', '8000'),
+  number('maxCallS', '--max-call', 'Longest call (s)', 'automatic'),
+  number('rate', '--rate', 'New calls a second', 'automatic'),
+];
+
+export const REPORT: readonly FieldSpec[] = [
+  text('name', '--name', "Agent's name", 'the target'),
+  number('playoutMs', '--playout', 'Playout depth (ms)', '40'),
+  { path: 'config', flag: '--config', label: "Agent's configuration", kind: 'file', hint: 'Only its hash is kept.' },
+  { path: 'calibrate', flag: '--no-calibrate', label: 'Calibrate first, where needed', kind: 'check', checked: true },
+];
+
+export const SIP: readonly FieldSpec[] = [
+  text('sip.user', '--user', 'User'),
+  text('sip.callerId', '--caller-id', 'Caller id'),
+  text('sip.proxy', '--proxy', 'Outbound proxy'),
+  text('sip.dtmf', '--dtmf', 'Keys to press first'),
+  {
+    path: 'sip.srtp',
+    flag: '',
+    label: 'Encrypt audio',
+    kind: 'choice',
+    placeholder: 'over TLS',
+    choices: [
+      { value: true, title: 'always', flag: '--srtp' },
+      { value: false, title: 'never', flag: '--no-srtp' },
+    ],
+  },
+  { path: 'sip.ptimeMs', flag: '--ptime', label: 'Packet length (ms)', kind: 'choice', placeholder: 'usual', choices: choicesOf([10, 20, 30, 40, 60]) },
+  text('sip.publicAddress', '--public-address', 'Public address'),
+  text('sip.stun', '--stun', 'STUN server'),
+  { path: 'sip.rtpPorts', flag: '--rtp-ports', label: 'RTP ports', kind: 'range', placeholder: 'any' },
+  number('sip.ringTimeoutS', '--ring-timeout', 'Ring timeout (s)', ''),
+  { path: 'sip.headers', flag: '--header', label: 'Headers', kind: 'lines', placeholder: 'X-Name: value' },
+  { path: 'sip.caFile', flag: '--ca', label: 'Certificates to trust', kind: 'file' },
+  { path: 'sip.certificateFile', flag: '--certificate', label: "This end's certificate and key", kind: 'file' },
+  { path: 'sip.register', flag: '--register', label: 'Register first', kind: 'check' },
+];
+export const PROFILES: FieldSpec = { path: 'profiles', flag: '--profile', label: 'Network profiles', kind: 'several', choices: choicesOf(['clean']) };
