@@ -11,7 +11,7 @@ files:
   - dist/**
   - stimuli/**
   - main/desktop/icon.png
-  - '!node_modules/**'
+  - "!node_modules/**"
   - node_modules/{koffi,@koromix/*,@evan/opus,bindings,file-uri-to-path}/**
   - node_modules/naudiodon2/{package.json,index.js,LICENSE}
   - node_modules/naudiodon2/build/Release/*.{node,so.*,dylib,dll}
@@ -40,7 +40,7 @@ mac:
   target: dmg
   category: public.app-category.developer-tools
   # An ad hoc signature, which the hardened runtime would not accept for the addons.
-  identity: '-'
+  identity: "-"
   hardenedRuntime: false
   extendInfo:
     NSMicrophoneUsageDescription: Turnscope records stimuli, and measures agents through an audio interface.

@@ -2,7 +2,12 @@
 import { defineConfig } from 'electron-vite';
 
 const part = (name, input, more) => ({
-  build: { outDir: `dist/desktop/${name}`, externalizeDeps: false, reportCompressedSize: false, rollupOptions: { input, ...more } },
+  build: {
+    outDir: `dist/desktop/${name}`,
+    externalizeDeps: false,
+    reportCompressedSize: false,
+    rollupOptions: { input, ...more },
+  },
 });
 
 export default defineConfig({

@@ -37,7 +37,9 @@ let output = '';
 const times: number[] = [];
 for (let run = 0; run < 3; run++) {
   const analyze = (): void => {
-    output = execFileSync(process.execPath, [packageFile('dist', 'turnscope.js'), 'analyze', path], { encoding: 'utf8' });
+    output = execFileSync(process.execPath, [packageFile('dist', 'turnscope.js'), 'analyze', path], {
+      encoding: 'utf8',
+    });
   };
   times.push(await seconds(analyze));
 }

@@ -31,7 +31,10 @@ test('prune shows first, and then removes only runs that are known to be old', a
     [[], 'Its run.json is damaged.'],
   ]);
 
-  const [unlimited, negative] = await Promise.all([turnscope(['prune', '--yes']), turnscope(['prune', '--older-than', '-1', '--yes'])]);
+  const [unlimited, negative] = await Promise.all([
+    turnscope(['prune', '--yes']),
+    turnscope(['prune', '--older-than', '-1', '--yes']),
+  ]);
   expect([unlimited.code, negative.code]).toEqual([2, 2]);
   expect(unlimited.stderr).toContain('No retention limit is set');
 

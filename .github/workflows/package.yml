@@ -1,7 +1,7 @@
 name: Package
 on:
   push:
-    tags: ['v*']
+    tags: ["v*"]
   workflow_dispatch:
 permissions:
   contents: read

@@ -57,7 +57,12 @@ export async function runMockEngine(
   await new Promise<void>((resolve, reject) => {
     const id = thread.follow((event) => {
       if (event.type === 'listening') tell({ type: 'listening', address: `ws://${url.hostname}:${event.port}` });
-      else if (event.type === 'accepted') serve(engine, thread, event.socket, { call: ++calls, dialect: event.beta ? 'beta' : 'ga', port: event.callerPort });
+      else if (event.type === 'accepted')
+        serve(engine, thread, event.socket, {
+          call: ++calls,
+          dialect: event.beta ? 'beta' : 'ga',
+          port: event.callerPort,
+        });
       else if (event.type === 'closed') {
         reject(new InputError(`Cannot listen on ${url.host} (${event.fault}). Choose another address or port.`));
       }

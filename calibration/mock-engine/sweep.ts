@@ -1,7 +1,7 @@
 // Calibrates the WebSocket point against the mock engine.
 import { createWebsocketDialer, WEBSOCKET_ENDPOINT } from '../../engine/lines/websocket/dialer.ts';
-import type { WireFormat } from '../../engine/lines/websocket/wire-audio.ts';
 import { SocketThread } from '../../engine/lines/websocket/socket-thread.ts';
+import type { WireFormat } from '../../engine/lines/websocket/wire-audio.ts';
 import type { Calibration, Conditions } from '../record.ts';
 import { runSweep, type SweepControl } from '../sweep.ts';
 

@@ -39,7 +39,8 @@ async function visit(path: string, named: boolean, found: Found): Promise<void> 
   if (entry.isFile()) {
     const head = await headOf(path);
     if (isCapture(head)) found.inputs.push({ kind: 'capture', path });
-    else if (audioFormatOf(head) ?? unreadFormatOf(head)) found.inputs.push({ kind: 'recording', path, paths: [path], subject: basename(path) });
+    else if (audioFormatOf(head) ?? unreadFormatOf(head))
+      found.inputs.push({ kind: 'recording', path, paths: [path], subject: basename(path) });
     else found.others.push({ path, named });
   } else if (!entry.isDirectory()) {
     found.refusals.push({ path, reason: `${path} is a pipe or a device. Save what it gives to a file first.` });
@@ -64,14 +65,23 @@ async function visitFolder(folder: string, found: Found): Promise<void> {
   }
 }
 
-const pairOf = (paths: string[]): Input => ({ kind: 'recording', path: paths.join(' with '), paths, subject: basename(paths[1]) });
+const pairOf = (paths: string[]): Input => ({
+  kind: 'recording',
+  path: paths.join(' with '),
+  paths,
+  subject: basename(paths[1]),
+});
 
 /** Joins files whose names differ only in a word for the side, such as `17-caller.wav` and `17-agent.wav`. */
 function pairedByName(inputs: readonly Input[]): Input[] {
   const sideless = ({ kind, path }: Input): string =>
-    kind === 'recording' ? join(dirname(path), basename(path).replace(CALLER_WORD, '\0').replace(AGENT_WORD, '\0')) : path;
+    kind === 'recording'
+      ? join(dirname(path), basename(path).replace(CALLER_WORD, '\0').replace(AGENT_WORD, '\0'))
+      : path;
   return [...grouped(inputs, sideless).values()].flatMap((alike) => {
-    const [caller, agent] = [CALLER_WORD, AGENT_WORD].map((word) => alike.find(({ path }) => word.test(basename(path))));
+    const [caller, agent] = [CALLER_WORD, AGENT_WORD].map((word) =>
+      alike.find(({ path }) => word.test(basename(path))),
+    );
     return alike.length === 2 && caller && agent && caller !== agent ? pairOf([caller.path, agent.path]) : alike;
   });
 }

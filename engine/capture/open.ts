@@ -11,9 +11,15 @@ import type { CallTracks } from './track.ts';
 export const NOT_A_SOURCE = 'is not a run folder, a capture (pcap, pcapng) or a recording (WAV, FLAC, MP3, Ogg Opus)';
 
 /** With the choices that hold for them, since an import remembers those that it was made with. */
-export async function openForeign(input: Input, choices: Choices, signal?: AbortSignal): Promise<{ files: ForeignFile[]; choices: Choices }> {
-  if (input.kind === 'recording') return { files: [await (await import('./foreign/recording.ts')).openRecording(input)], choices };
-  if (input.kind === 'capture') return { files: [await (await import('./foreign/capture.ts')).openCapture(input.path, choices, signal)], choices };
+export async function openForeign(
+  input: Input,
+  choices: Choices,
+  signal?: AbortSignal,
+): Promise<{ files: ForeignFile[]; choices: Choices }> {
+  if (input.kind === 'recording')
+    return { files: [await (await import('./foreign/recording.ts')).openRecording(input)], choices };
+  if (input.kind === 'capture')
+    return { files: [await (await import('./foreign/capture.ts')).openCapture(input.path, choices, signal)], choices };
   const stored = (await import('./foreign/import-folder.ts')).openImport(input.path);
   return { files: stored.files, choices: amended(stored.choices, choices) };
 }
@@ -31,7 +37,8 @@ function joined(all: readonly Opened[]): Opened {
 /** An input that cannot be used gives a refusal, and no error. */
 export async function openInput(input: Input, given: Choices, signal?: AbortSignal): Promise<Opened> {
   try {
-    if (input.kind === 'run') return { ...joined([]), sources: [(await import('./run-source.ts')).runSource(input.path, given)] };
+    if (input.kind === 'run')
+      return { ...joined([]), sources: [(await import('./run-source.ts')).runSource(input.path, given)] };
     const { files, choices } = await openForeign(input, given, signal);
     return joined(files.map((file) => foreignSources(file, choices)));
   } catch (error) {
@@ -48,12 +55,19 @@ export async function openPaths(paths: readonly string[], choices: Choices = {},
 }
 
 /** The tracks of one of a report's calls, under the number that the report gives it. */
-export async function tracksOfCall({ sources }: Opened, report: Pick<Report, 'sources' | 'calls'>, call: number): Promise<CallTracks> {
+export async function tracksOfCall(
+  { sources }: Opened,
+  report: Pick<Report, 'sources' | 'calls'>,
+  call: number,
+): Promise<CallTracks> {
   const wanted = report.calls.find((each) => each.call === call);
   const found = sources
     .filter(({ context }) => wanted && context.source.id === report.sources[wanted.source]?.id)
     .flatMap(({ calls }) => calls)
     .find((each) => each.call === wanted?.source_call);
-  if (!found) throw new InputError(`The capture of call ${call} is not there. Give the run or file that the report was made from.`);
+  if (!found)
+    throw new InputError(
+      `The capture of call ${call} is not there. Give the run or file that the report was made from.`,
+    );
   return { ...(await found.load()).tracks, call };
 }

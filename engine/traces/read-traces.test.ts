@@ -92,8 +92,14 @@ test.each([
       { type: 'eou_metrics', speech_id: 'a', end_of_utterance_delay: 0.5, transcription_delay: 0.2 },
     ],
   ],
-  ['Python records from before 1.0', [{ end_of_utterance_delay: 0.5 }, { ttft: 0.4 }, { ttfb: 0.12 }].map((each) => ({ ...each, sequence_id: 'a' }))],
-  ['early JavaScript records', [{ endOfUtteranceDelay: 500 }, { ttft: 400 }, { ttfb: 120 }].map((each) => ({ ...each, speechId: 'a' }))],
+  [
+    'Python records from before 1.0',
+    [{ end_of_utterance_delay: 0.5 }, { ttft: 0.4 }, { ttfb: 0.12 }].map((each) => ({ ...each, sequence_id: 'a' })),
+  ],
+  [
+    'early JavaScript records',
+    [{ endOfUtteranceDelay: 500 }, { ttft: 400 }, { ttfb: 120 }].map((each) => ({ ...each, speechId: 'a' })),
+  ],
   [
     'production log lines',
     [
@@ -121,9 +127,20 @@ test.each([
   ],
   [
     'log lines from before 1.0, whose id reads as a number',
-    ['TTS metrics: sequence_id=12e4, ttfb=0.12', 'EOU metrics: sequence_id=12e4, end_of_utterance_delay=0.5', 'LLM metrics: sequence_id=12e4, ttft=0.4'],
+    [
+      'TTS metrics: sequence_id=12e4, ttfb=0.12',
+      'EOU metrics: sequence_id=12e4, end_of_utterance_delay=0.5',
+      'LLM metrics: sequence_id=12e4, ttft=0.4',
+    ],
   ],
-  ['pino', [{ msg: 'EOU metrics', endOfUtteranceDelayMs: 500 }, { msg: 'LLM metrics', ttftMs: 400 }, { msg: 'TTS metrics', ttfbMs: 120 }]],
+  [
+    'pino',
+    [
+      { msg: 'EOU metrics', endOfUtteranceDelayMs: 500 },
+      { msg: 'LLM metrics', ttftMs: 400 },
+      { msg: 'TTS metrics', ttfbMs: 120 },
+    ],
+  ],
   [
     'pino-pretty',
     [
@@ -180,7 +197,11 @@ test("Pipecat's log is cut into turns by its order", async () => {
     said('11.750', 'Bot started speaking'),
     said('20.000', 'LATENCY FROM USER STOPPED SPEAKING TO BOT STARTED SPEAKING - Avg: 1.2s, Min: 1.2s, Max: 1.2s'),
   ]);
-  expect(figures(trace)).toEqual([['agent-initiated', null], ['responded', 1234], ['responded', 750]]);
+  expect(figures(trace)).toEqual([
+    ['agent-initiated', null],
+    ['responded', 1234],
+    ['responded', 750],
+  ]);
   expect(Object.values(trace.turns[1].stages_ms)).toEqual([210, 400, 50, 123, 177]);
 });
 
@@ -189,7 +210,9 @@ test("Pipecat's breakdown", async () => {
     { processor: 'OpenAILLMService#0', start_time: 100.6, duration_secs: 0.4 },
     { processor: 'CartesiaTTSService#0', start_time: 101.1, duration_secs: 0.1 },
   ];
-  expect(figures(await read([{ user_turn_start_time: 100, user_turn_secs: 0.6, ttfb }]))).toEqual([['responded', 1200]]);
+  expect(figures(await read([{ user_turn_start_time: 100, user_turn_secs: 0.6, ttfb }]))).toEqual([
+    ['responded', 1200],
+  ]);
 });
 
 test.each(['response.output_audio.delta', 'response.audio.delta'])('a Realtime log with %s', async (delta) => {
@@ -204,7 +227,10 @@ test.each(['response.output_audio.delta', 'response.audio.delta'])('a Realtime l
     at(4.7, 'response.created', { response: { id: 'real' } }),
     ...[at(5, delta, { response_id: 'real' }), at(5.1, delta, { response_id: 'real' })],
   ]);
-  expect(figures(trace)).toEqual([['speculative', null], ['responded', 1000]]);
+  expect(figures(trace)).toEqual([
+    ['speculative', null],
+    ['responded', 1000],
+  ]);
   expect(trace.turns[1]).toMatchObject({
     stages_ms: { endpointing: 500, response_start: 200, first_audio: 300 },
     endpointer: { fired: 1 },
@@ -214,7 +240,10 @@ test.each(['response.output_audio.delta', 'response.audio.delta'])('a Realtime l
 test('Rasa: holding lines, apologies, commands and split turns', async () => {
   const user = (timestamp, text = 'Hello') => ({ event: 'user', timestamp, text });
   const bot = (timestamp, metadata = {}) => ({ event: 'bot', timestamp, text: 'Hm', metadata });
-  const ended = (ms) => ({ event: 'bot_turn_ended', metadata: { latency_breakdown: { user_perceived_latency_ms: ms } } });
+  const ended = (ms) => ({
+    event: 'bot_turn_ended',
+    metadata: { latency_breakdown: { user_perceived_latency_ms: ms } },
+  });
   const events = [
     ...[user(0, '/session_start'), bot(0.1)],
     ...[user(9), user(10), bot(11.5, { mantle_response_source: 'filler' }), bot(19), ended(1650)],
@@ -234,9 +263,20 @@ test('Rasa: holding lines, apologies, commands and split turns', async () => {
 
 test('turn records, and the words for a wrong one', async () => {
   const format = 'turnscope-turn/1';
-  const outputs = [{ kind: 'answer', after_ms: 4000 }, { kind: 'holding', after_ms: 900 }];
-  const trace = await read([{ format, stages_ms: { a: 1, b: 2 } }, { format, stages_ms: { a: 1, b: null } }, { format, outputs }]);
-  expect(trace.turns.map((turn) => [turn.first_output_ms, turn.answer_ms])).toEqual([[3, null], [null, null], [900, 4000]]);
+  const outputs = [
+    { kind: 'answer', after_ms: 4000 },
+    { kind: 'holding', after_ms: 900 },
+  ];
+  const trace = await read([
+    { format, stages_ms: { a: 1, b: 2 } },
+    { format, stages_ms: { a: 1, b: null } },
+    { format, outputs },
+  ]);
+  expect(trace.turns.map((turn) => [turn.first_output_ms, turn.answer_ms])).toEqual([
+    [3, null],
+    [null, null],
+    [900, 4000],
+  ]);
   await expect(read([{ format, stages_ms: { a: '1' } }])).rejects.toThrow(/log, turn 1: stages_ms.a/);
 });
 
@@ -245,7 +285,11 @@ test('any mix of known members and wild values gives a valid trace or a plain er
     sender_id event t processor value user_turn_secs format stages_ms outputs response response_id metadata __proto__`;
   const words = `eou_metrics llm_metrics tts_metrics realtime_model_metrics user bot assistant response.created _capture.meta
     response.audio.delta input_audio_buffer.speech_stopped turnscope-turn/1 ALLMService`;
-  const leaf = fc.oneof(fc.constantFrom(...words.split(/\s+/), 'EOU metrics {', 'X TTFB: 1e999'), fc.double(), fc.jsonValue({ maxDepth: 1 }));
+  const leaf = fc.oneof(
+    fc.constantFrom(...words.split(/\s+/), 'EOU metrics {', 'X TTFB: 1e999'),
+    fc.double(),
+    fc.jsonValue({ maxDepth: 1 }),
+  );
   const object = (value) => fc.dictionary(fc.constantFrom(...names.split(/\s+/)), value, { minKeys: 3, maxKeys: 12 });
   const record = object(fc.oneof(leaf, leaf, object(leaf), fc.array(object(leaf), { maxLength: 3 })));
   const survives = async (records) => {

@@ -34,14 +34,22 @@ export function addSourceOptions(command: Command): Command {
     .option('--swap', 'take the other side for the caller')
     .option('--pair', "the two files are the caller's and the agent's side of one call")
     .addOption(new Option('--reference-point <name>', 'where it was made').choices(points))
-    .addOption(new Option('--captured-at <side>', "at the agent's side, figures are lower bounds").choices(['caller', 'agent']))
+    .addOption(
+      new Option('--captured-at <side>', "at the agent's side, figures are lower bounds").choices(['caller', 'agent']),
+    )
     .option('--offset <ms>', 'declare what the reference point adds, to have it taken out', number)
     .option('--uncertainty <ms>', 'how far that offset may be off', number)
     .option('--evidence <text>', 'how that offset was found')
     .option('--name <name>', 'a name for the agent, which pools all its calls')
     .option('--payload-type <n=codec>', 'what a payload type is where no SDP says, such as 96=opus', payloadType)
     .option('--playout <ms>', "the de-jitter buffer's depth (default: 40, or the run's own)", number)
-    .addOption(new Option('--variant <name>', 'the onset rule that gives the figure').choices(['sensitive', 'headline', 'strict']));
+    .addOption(
+      new Option('--variant <name>', 'the onset rule that gives the figure').choices([
+        'sensitive',
+        'headline',
+        'strict',
+      ]),
+    );
 }
 
 function declarationOf({ offset, uncertainty, evidence }: SourceFlags): Choices['declaration'] {

@@ -8,12 +8,10 @@ const library = () => import('../jobs/library.ts');
 const runs = () => import('../library/runs.ts');
 
 /** Each gets a process of its own, and keeps the machine awake. */
-export const TASKS = {
-} satisfies JobTable;
+export const TASKS = {} satisfies JobTable;
 
 /** These share one process, which stays warm. */
 export const QUERIES = {
-
   listRuns: async () => checked(z.undefined(), (await runs()).libraryRuns),
   hasRuns: async () => checked(z.undefined(), (await runs()).hasRuns),
   saveNotes: async () => (await import('../library/notes.ts')).saveNotes,

@@ -17,12 +17,17 @@ export async function launchApp(paths: readonly string[]): Promise<number> {
   }
   const electron = findElectron();
   if (!electron) {
-    throw new InputError('The window needs Electron. Use the packaged app, or install the npm package electron beside Turnscope.');
+    throw new InputError(
+      'The window needs Electron. Use the packaged app, or install the npm package electron beside Turnscope.',
+    );
   }
   // Chromium refuses to start its system sandbox as root. Terminals inside Electron editors set the variable.
   const switches = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
-  const app = spawn(electron, [...switches, packageFile(), ...paths.map((path) => resolve(path))], { env, stdio: 'inherit' });
+  const app = spawn(electron, [...switches, packageFile(), ...paths.map((path) => resolve(path))], {
+    env,
+    stdio: 'inherit',
+  });
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => app.kill());
   const [code] = await once(app, 'exit');
   return code ?? 1;

@@ -1,4 +1,11 @@
-import { type BrowserWindow, dialog, Menu, type MenuItemConstructorOptions as Item, nativeTheme, shell } from 'electron';
+import {
+  type BrowserWindow,
+  dialog,
+  type MenuItemConstructorOptions as Item,
+  Menu,
+  nativeTheme,
+  shell,
+} from 'electron';
 import { homeFolder } from '../../native/home.ts';
 import { type Command, SCREENS, themeSchema } from './contract.ts';
 import { prefer } from './preferences.ts';

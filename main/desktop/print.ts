@@ -10,8 +10,13 @@ const UNTIL_DRAWN = `new Promise(function look(drawn) {
 /** Prints a page in a hidden window, whose session can load that page and nothing else. */
 export async function printToPdf(html: string): Promise<Uint8Array> {
   const isolated = session.fromPartition(randomUUID());
-  isolated.webRequest.onBeforeRequest(({ url }, answer) => answer({ cancel: url !== PAGE && !/^(data|blob):/.test(url) }));
-  isolated.protocol.handle('https', () => new Response(html, { headers: { 'content-type': 'text/html;charset=utf-8' } }));
+  isolated.webRequest.onBeforeRequest(({ url }, answer) =>
+    answer({ cancel: url !== PAGE && !/^(data|blob):/.test(url) }),
+  );
+  isolated.protocol.handle(
+    'https',
+    () => new Response(html, { headers: { 'content-type': 'text/html;charset=utf-8' } }),
+  );
   const window = new BrowserWindow({ show: false, webPreferences: { ...SANDBOXED, session: isolated } });
   try {
     await window.loadURL(PAGE);

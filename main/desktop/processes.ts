@@ -42,7 +42,10 @@ function startHelper(name: ChildName, env: NodeJS.ProcessEnv, report: (news: Hel
   const helper = start('desktop-helper.child', name, { ...libraryPath(), ...env }, 'pipe');
   helper.once('spawn', () => report({ event: 'spawn', pid: helper.pid }));
   helper.stderr?.setEncoding('utf8').on('data', (text: string) => report({ event: 'stderr', text }));
-  helper.on('message', (sent: ToMain) => sent.type === 'message' && report({ event: 'message', message: sent.message }));
+  helper.on(
+    'message',
+    (sent: ToMain) => sent.type === 'message' && report({ event: 'message', message: sent.message }),
+  );
   helper.once('exit', (code) => report({ event: 'exit', code }));
   return helper;
 }

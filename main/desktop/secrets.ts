@@ -19,7 +19,8 @@ function hasKeychain(): boolean {
 export function setSecret({ target, name, value, remember }: ShellRequest<'setSecret'>): void {
   const entries = stored.read().entries.filter((entry) => entry.target !== target || entry.name !== name);
   if (value && remember) {
-    if (!hasKeychain()) throw new InputError('This system has no keychain, so a password can be kept only until you quit.');
+    if (!hasKeychain())
+      throw new InputError('This system has no keychain, so a password can be kept only until you quit.');
     entries.push({ target, name, encrypted: safeStorage.encryptString(value).toString('base64') });
   }
   stored.write({ entries });
@@ -44,5 +45,8 @@ export function secretSources(target: string): { canRemember: boolean; sources: 
     if (untilQuit.get(target)?.[name]) return 'Kept until you quit';
     return process.env[name] ? `From ${name}` : undefined;
   };
-  return { canRemember: hasKeychain(), sources: Object.fromEntries(SECRET_NAMES.map((name) => [name, sourceOf(name)])) };
+  return {
+    canRemember: hasKeychain(),
+    sources: Object.fromEntries(SECRET_NAMES.map((name) => [name, sourceOf(name)])),
+  };
 }

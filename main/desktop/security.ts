@@ -29,12 +29,16 @@ async function serve({ url }: Request): Promise<Response> {
   const type = TYPES[extname(pathname)];
   const body = type && (await readFile(packageFile('dist/desktop/renderer', pathname), 'utf8').catch(() => undefined));
   if (!body) return new Response(null, { status: 404 });
-  return new Response(body, { headers: { 'content-type': `${type};charset=utf-8`, 'content-security-policy': POLICY } });
+  return new Response(body, {
+    headers: { 'content-type': `${type};charset=utf-8`, 'content-security-policy': POLICY },
+  });
 }
 
 /** Must run before the app is ready. */
 export function lockDown(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
   app.on('web-contents-created', (_event, contents) => {
     contents.on('will-navigate', (event) => event.preventDefault());
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
@@ -43,8 +47,9 @@ export function lockDown(): void {
     const { defaultSession } = session;
     protocol.handle('app', serve);
     defaultSession.setSpellCheckerLanguages([]);
-    defaultSession.webRequest.onBeforeRequest({ urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'] }, (_, answer) =>
-      answer({ cancel: true }),
+    defaultSession.webRequest.onBeforeRequest(
+      { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'] },
+      (_, answer) => answer({ cancel: true }),
     );
     // The microphone, for recording a stimulus, is the only permission that the window can have.
     defaultSession.setPermissionRequestHandler((_contents, permission, answer, details) => {

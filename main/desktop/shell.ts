@@ -19,12 +19,17 @@ type Handlers = { [Name in keyof typeof SHELL_REQUESTS]: (request: ShellRequest<
 const HANDLERS = {
   ready: (_, { takePaths }) => takePaths(),
   async chooseFiles({ title, filters, folder, many }, { window }) {
-    const properties = [folder ? 'openDirectory' : 'openFile', ...(many ? (['multiSelections'] as const) : [])] as const;
+    const properties = [
+      folder ? 'openDirectory' : 'openFile',
+      ...(many ? (['multiSelections'] as const) : []),
+    ] as const;
     return (await dialog.showOpenDialog(window, { title, filters, properties: [...properties] })).filePaths;
   },
   async chooseDestination({ title, filters, name }, { window }) {
     const properties = ['showOverwriteConfirmation' as const];
-    return (await dialog.showSaveDialog(window, { title, filters, defaultPath: name, properties })).filePath || undefined;
+    return (
+      (await dialog.showSaveDialog(window, { title, filters, defaultPath: name, properties })).filePath || undefined
+    );
   },
   reveal: (path) => shell.showItemInFolder(path),
   async trashRun(folder) {

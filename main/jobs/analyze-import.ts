@@ -61,7 +61,12 @@ export async function importInto(
     }
     if (files.length === 0) return { kept, refusals };
     const identity = { format: RUN_FORMAT, kind: 'import', id: randomUUID(), instrument: INSTRUMENT } as const;
-    const manifest: ImportManifest = { ...identity, started_unix_ms: Date.now(), choices: finished[0].result.choices, files };
+    const manifest: ImportManifest = {
+      ...identity,
+      started_unix_ms: Date.now(),
+      choices: finished[0].result.choices,
+      files,
+    };
     writeWhole(join(folder, 'run.json'), `${JSON.stringify(manifest, null, 2)}\n`);
     kept = true;
     return { kept, refusals };

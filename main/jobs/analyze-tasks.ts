@@ -43,15 +43,26 @@ export function draftName(task: number, call: number): string {
 }
 
 function settingsFor(source: Source, { settings, playoutMs, variant }: CheckedAnalyzeOptions): AnalysisSettings {
-  const base = settings ?? { ...STANDARD_SETTINGS, playout_target_ms: source.playoutMs ?? STANDARD_SETTINGS.playout_target_ms };
-  return { ...base, playout_target_ms: playoutMs ?? base.playout_target_ms, headline_variant: variant ?? base.headline_variant };
+  const base = settings ?? {
+    ...STANDARD_SETTINGS,
+    playout_target_ms: source.playoutMs ?? STANDARD_SETTINGS.playout_target_ms,
+  };
+  return {
+    ...base,
+    playout_target_ms: playoutMs ?? base.playout_target_ms,
+    headline_variant: variant ?? base.headline_variant,
+  };
 }
 
 async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<JudgedCall> {
   const { tracks, record } = await call.load();
   const analysis = analyseCall(tracks, settings);
   const findings = tracks.playedOut ? undefined : streamFindings(tracks.agent);
-  return { record: { ...callRecord(tracks, analysis), findings, ...record }, analysis, captures: await call.captures() };
+  return {
+    record: { ...callRecord(tracks, analysis), findings, ...record },
+    analysis,
+    captures: await call.captures(),
+  };
 }
 
 async function judge({ input, options }: Task, { signal, progress }: TaskControl): Promise<Judged> {
@@ -75,7 +86,8 @@ async function judge({ input, options }: Task, { signal, progress }: TaskControl
       const unread = source.calls.length - judged.length;
       const notes = [...(source.context.notes ?? [])];
       if (unread > 0) notes.push(`${counted(unread, 'call')} could not be read, and none of their turns is counted.`);
-      if (judged.length > 0 || unread === 0) result.reports.push(...buildReports({ ...source.context, notes }, judged, settings));
+      if (judged.length > 0 || unread === 0)
+        result.reports.push(...buildReports({ ...source.context, notes }, judged, settings));
     }
     return result;
   } finally {
@@ -98,7 +110,8 @@ async function store({ input, index, options }: Task, { signal }: TaskControl): 
       }
       result.refusals.push(...refusals);
       const { source, notes } = file;
-      if (calls.length > 0) result.files.push({ source, notes, calls: calls.map(({ call, facts }) => ({ call, ...facts })) });
+      if (calls.length > 0)
+        result.files.push({ source, notes, calls: calls.map(({ call, facts }) => ({ call, ...facts })) });
     }
     return result;
   } finally {

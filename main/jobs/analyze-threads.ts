@@ -13,7 +13,12 @@ import type { JobControl } from './job.ts';
 /** A thread holds a whole decoded call. */
 const BYTES_PER_THREAD = 1 << 30;
 
-async function inThread(worker: Worker, name: TaskName, task: Task, { signal, progress }: JobControl<number>): Promise<unknown> {
+async function inThread(
+  worker: Worker,
+  name: TaskName,
+  task: Task,
+  { signal, progress }: JobControl<number>,
+): Promise<unknown> {
   worker.postMessage({ name, task });
   for await (const [news] of on(worker, 'message', { signal }) as AsyncIterable<[WorkerNews]>) {
     if ('refused' in news) throw new InputError(news.refused);

@@ -8,13 +8,23 @@ import { reportsJson } from '../../engine/report/json.ts';
 import { poolComparable, poolRuns } from '../../engine/report/pool.ts';
 import type { Report } from '../../engine/report/schema.ts';
 import { writeWhole } from '../../native/files.ts';
-import { type AnalyzeEvent, type AnalyzeOptions, type AnalyzeResult, analyzeOptionsSchema, type CheckedAnalyzeOptions } from './analyze-options.ts';
+import {
+  type AnalyzeEvent,
+  type AnalyzeOptions,
+  type AnalyzeResult,
+  analyzeOptionsSchema,
+  type CheckedAnalyzeOptions,
+} from './analyze-options.ts';
 import { forEachInput } from './analyze-threads.ts';
 import type { Job, JobControl } from './job.ts';
 
 type Control = JobControl<AnalyzeEvent>;
 
-async function judgeAll(inputs: readonly Input[], options: CheckedAnalyzeOptions, control: Control): Promise<AnalyzeResult> {
+async function judgeAll(
+  inputs: readonly Input[],
+  options: CheckedAnalyzeOptions,
+  control: Control,
+): Promise<AnalyzeResult> {
   const runs: Report[][] = [];
   const found: Report[] = [];
   const refusals: Refusal[] = [];
@@ -30,7 +40,12 @@ async function judgeAll(inputs: readonly Input[], options: CheckedAnalyzeOptions
   return { reports: [...poolRuns(runs), ...poolComparable(found)], refusals };
 }
 
-async function judgeInto(folder: string, inputs: readonly Input[], options: CheckedAnalyzeOptions, control: Control): Promise<AnalyzeResult> {
+async function judgeInto(
+  folder: string,
+  inputs: readonly Input[],
+  options: CheckedAnalyzeOptions,
+  control: Control,
+): Promise<AnalyzeResult> {
   const { importInto, makeOutFolder } = await import('./analyze-import.ts');
   let result: AnalyzeResult;
   if (inputs.every(({ kind }) => kind === 'run')) {
@@ -56,6 +71,8 @@ export const analyze: Job<AnalyzeOptions, AnalyzeEvent, AnalyzeResult> = async (
     const path = options.paths.join(', ');
     refusals.push({ path, reason: `There is no run, capture or recording in ${path}. Check the path.` });
   }
-  const result = await (options.out ? judgeInto(options.out, inputs, options, control) : judgeAll(inputs, options, control));
+  const result = await (options.out
+    ? judgeInto(options.out, inputs, options, control)
+    : judgeAll(inputs, options, control));
   return { ...result, refusals: [...refusals, ...result.refusals] };
 };

@@ -2,7 +2,8 @@ import { parentPort } from 'node:worker_threads';
 import { explain } from '../../engine/errors.ts';
 import { TASKS, type Task, type TaskName, type TaskResult } from './analyze-tasks.ts';
 
-export type WorkerNews = { readonly share: number } | { readonly result: TaskResult<TaskName> } | { readonly refused: string };
+export type WorkerNews =
+  { readonly share: number } | { readonly result: TaskResult<TaskName> } | { readonly refused: string };
 
 const tell = (news: WorkerNews): void => parentPort?.postMessage(news);
 /** The job stops this thread by ending it. */

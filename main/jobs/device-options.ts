@@ -1,8 +1,8 @@
 // What the jobs on audio devices take, tell and give.
 import { z } from 'zod';
-import type { DeviceInfo } from '../../native/audio/protocol.ts';
 import { deviceOptionsSchema } from '../../engine/lines/device/options.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
+import type { DeviceInfo } from '../../native/audio/protocol.ts';
 import type { RunEvent } from './call-events.ts';
 import { callOptionsSchema } from './measure-options.ts';
 
@@ -26,11 +26,14 @@ export interface LevelsEvent {
   readonly inputs: readonly { readonly rmsDbov: number; readonly peakDbov: number; readonly clipping: boolean }[];
 }
 
-export type CalibrateDeviceEvent = LevelsEvent | { readonly type: 'opening'; readonly done: number; readonly total: number };
+export type CalibrateDeviceEvent =
+  LevelsEvent | { readonly type: 'opening'; readonly done: number; readonly total: number };
 
 const repeats = z.int().min(1).max(1000).default(5);
 
-export const echoOptionsSchema = callOptionsSchema.pick({ target: true, codec: true, authorised: true, sip: true, device: true }).extend({ repeats });
+export const echoOptionsSchema = callOptionsSchema
+  .pick({ target: true, codec: true, authorised: true, sip: true, device: true })
+  .extend({ repeats });
 export type EchoOptions = z.input<typeof echoOptionsSchema>;
 
 /** `round_trip_ms` is null for a marker that did not come back. */
@@ -82,7 +85,13 @@ export interface PhoneDelays {
 
 export type BenchEvent =
   /** What to type into the phone. */
-  | { readonly type: 'waiting'; readonly server: string; readonly port: number; readonly transport: string; readonly dial: string }
+  | {
+      readonly type: 'waiting';
+      readonly server: string;
+      readonly port: number;
+      readonly transport: string;
+      readonly dial: string;
+    }
   | { readonly type: 'registered'; readonly contact: string }
   | { readonly type: 'connected'; readonly codec: string }
   /** `delays` is null where a marker was not heard. */

@@ -23,13 +23,17 @@ function complain(reason: string | undefined): void {
 
 /** One at a time, since the addon's threads would otherwise put blocks out of order. */
 function write(frames: Int16Array): void {
-  writing = writing.then(() => stream?.write(Buffer.from(frames.buffer, frames.byteOffset, frames.byteLength))).then(complain);
+  writing = writing
+    .then(() => stream?.write(Buffer.from(frames.buffer, frames.byteOffset, frames.byteLength)))
+    .then(complain);
 }
 
 function create(portAudio: PortAudio, settings: StreamSettings): AddonStream {
   const side = (name: string, channelCount: number, most: 'maxInputChannels' | 'maxOutputChannels'): object => {
     // A number that is out of range would silently open the default device.
-    const device = portAudio.getDevices().find((one) => one.name === name && one.hostAPIName === settings.hostApi && one[most] > 0);
+    const device = portAudio
+      .getDevices()
+      .find((one) => one.name === name && one.hostAPIName === settings.hostApi && one[most] > 0);
     if (!device) throw new Error(`${name} is no longer there`);
     return {
       deviceId: device.id,
@@ -90,7 +94,11 @@ async function serve(request: ToDevice & { type: 'list' | 'open' }): Promise<voi
     if (request.type === 'list') send({ type: 'devices', devices: portAudio.describeDevices(request.withRates) });
     else await run(portAudio, request.settings, request.queued);
   } catch (error) {
-    send({ type: 'failed', cause: portAudio ? 'device' : 'no-driver', reason: (error as Error).message.split('\n')[0] });
+    send({
+      type: 'failed',
+      cause: portAudio ? 'device' : 'no-driver',
+      reason: (error as Error).message.split('\n')[0],
+    });
   }
 }
 

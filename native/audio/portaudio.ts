@@ -6,7 +6,10 @@ import koffi from 'koffi';
 import type { DeviceInfo } from './protocol.ts';
 
 const USUAL_RATES_HZ = [8000, 16_000, 32_000, 44_100, 48_000, 88_200, 96_000, 192_000];
-const LIBRARY_FILES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'libportaudio.dylib', win32: 'portaudio_x64.dll' };
+const LIBRARY_FILES: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'libportaudio.dylib',
+  win32: 'portaudio_x64.dll',
+};
 const PA_INT16 = 8;
 
 interface AddonDevice {
@@ -34,11 +37,19 @@ export interface PortAudio {
 
 export function loadPortAudio(): PortAudio {
   const require = createRequire(import.meta.url);
-  const addonPath = require.resolve('naudiodon2/build/Release/naudiodon.node').replace(/\bapp\.asar(?=[/\\])/, '$&.unpacked');
+  const addonPath = require
+    .resolve('naudiodon2/build/Release/naudiodon.node')
+    .replace(/\bapp\.asar(?=[/\\])/, '$&.unpacked');
   // The addon looks for its library where it was built, so a moved or packaged copy needs it loaded first.
   const library = koffi.load(join(dirname(addonPath), LIBRARY_FILES[process.platform] ?? 'libportaudio.so.2'));
   const addon: Omit<PortAudio, 'describeDevices'> = require(addonPath);
-  koffi.struct('PaStreamParameters', { device: 'int', channels: 'int', format: 'ulong', latency: 'double', host: 'void *' });
+  koffi.struct('PaStreamParameters', {
+    device: 'int',
+    channels: 'int',
+    format: 'ulong',
+    latency: 'double',
+    host: 'void *',
+  });
   const checkFormat = library.func('int Pa_IsFormatSupported(PaStreamParameters *, PaStreamParameters *, double)');
   // Held until the process ends, so that the devices are scanned once and keep their numbers.
   library.func('int Pa_Initialize()')();

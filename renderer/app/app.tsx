@@ -10,8 +10,8 @@ import { DocumentScreen } from '../screens/opened/document-screen.tsx';
 import { chooseAndVerify } from '../screens/opened/verification.tsx';
 import { applyRetention } from '../screens/runs/retention.tsx';
 import { RunsScreen } from '../screens/runs/runs-screen.tsx';
-import { StimuliScreen } from '../screens/stimuli/stimuli-screen.tsx';
 import { importStimuli } from '../screens/stimuli/import.ts';
+import { StimuliScreen } from '../screens/stimuli/stimuli-screen.tsx';
 import { shell } from './bridge.ts';
 import { Sidebar } from './sidebar.tsx';
 import { attempt, documents, exportAction, keyOf, openPaths, place, running, storeChanged, toast } from './state.ts';
@@ -100,7 +100,9 @@ export function App(): JSX.Element {
         </main>
       ))}
       {dropping && (
-        <div class="drop">{current === 'stimuli' ? 'Drop to import as stimuli' : 'Drop runs, captures, recordings or traces'}</div>
+        <div class="drop">
+          {current === 'stimuli' ? 'Drop to import as stimuli' : 'Drop runs, captures, recordings or traces'}
+        </div>
       )}
       <Toast />
     </div>

@@ -20,7 +20,13 @@ export function Sidebar(): JSX.Element {
   const active = running.use();
   const named = titles.use();
   const entry = (to: Screen | Document, icon: IconName, title: string): JSX.Element => (
-    <button type="button" class="entry" title={title} aria-current={to === current && 'page'} onClick={() => place.set(to)}>
+    <button
+      type="button"
+      class="entry"
+      title={title}
+      aria-current={to === current && 'page'}
+      onClick={() => place.set(to)}
+    >
       <Icon name={icon} />
       <span class="clip">{title}</span>
     </button>

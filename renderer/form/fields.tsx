@@ -103,7 +103,15 @@ export function Fields({ fields, form }: { fields: readonly FieldSpec[]; form: F
 }
 
 /** Fields that most runs leave alone. */
-export function Section({ title, note, children }: { title: string; note?: string; children: ComponentChildren }): JSX.Element {
+export function Section({
+  title,
+  note,
+  children,
+}: {
+  title: string;
+  note?: string;
+  children: ComponentChildren;
+}): JSX.Element {
   return (
     <details class="section">
       <summary>

@@ -7,7 +7,8 @@ import { CALLS, REPORT, SIP, TARGET } from '../screens/measure/call-fields.ts';
 import { commandOf, faultsOf, optionsOf, valuesOf } from './model.ts';
 
 const FIELDS = [TARGET, CALLS, ...REPORT, ...SIP];
-const faults = (values) => faultsOf(FIELDS, measureOptionsSchema, optionsOf(FIELDS, { target: 'reference', ...values }));
+const faults = (values) =>
+  faultsOf(FIELDS, measureOptionsSchema, optionsOf(FIELDS, { target: 'reference', ...values }));
 
 test('what is typed becomes options, and they fill the form again', () => {
   const typed = {
@@ -28,7 +29,9 @@ test('what is typed becomes options, and they fill the form again', () => {
     sip: { srtp: false, ptimeMs: 30, rtpPorts: { first: 4000, last: 4100 }, headers: ['X-A: 1', 'X-B: 2'] },
   });
   expect(optionsOf(FIELDS, valuesOf(FIELDS, options))).toEqual(options);
-  expect(commandOf('measure', [TARGET, CALLS, ...REPORT], typed)).toBe('turnscope measure sip:a@b --calls 3 --no-calibrate');
+  expect(commandOf('measure', [TARGET, CALLS, ...REPORT], typed)).toBe(
+    'turnscope measure sip:a@b --calls 3 --no-calibrate',
+  );
 });
 
 test.each([

@@ -14,7 +14,11 @@ export interface FieldSpec {
   readonly kind: 'text' | 'number' | 'check' | 'choice' | 'several' | 'lines' | 'file' | 'range';
   /** The state of a check box when its flag is left out. */
   readonly checked?: boolean;
-  readonly choices?: readonly { readonly value: string | number | boolean; readonly title: string; readonly flag?: string }[];
+  readonly choices?: readonly {
+    readonly value: string | number | boolean;
+    readonly title: string;
+    readonly flag?: string;
+  }[];
   /** What applies when it is left empty. */
   readonly placeholder?: string;
   readonly hint?: string;
@@ -75,7 +79,8 @@ export function valuesOf(fields: readonly FieldSpec[], options: object): Values 
 
 function inWords(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return 'is needed';
-  if (issue.code === 'invalid_type') return issue.expected === 'int' ? 'must be a whole number' : `must be a ${issue.expected}`;
+  if (issue.code === 'invalid_type')
+    return issue.expected === 'int' ? 'must be a whole number' : `must be a ${issue.expected}`;
   if (issue.code === 'too_small' && issue.origin === 'number') {
     return `must be ${issue.inclusive ? 'at least' : 'over'} ${issue.minimum}`;
   }
@@ -101,7 +106,8 @@ function quoted(word: string, windows: boolean): string {
 export function commandOf(command: string, fields: readonly FieldSpec[], values: Values, windows = false): string {
   const words = fields.flatMap((field) =>
     wordsOf(field, values[field.path]).flatMap((word) => {
-      const own = field.kind === 'check' ? field.flag : field.choices?.find(({ value }) => String(value) === word)?.flag;
+      const own =
+        field.kind === 'check' ? field.flag : field.choices?.find(({ value }) => String(value) === word)?.flag;
       return own ?? [field.flag, quoted(word, windows)].filter(Boolean);
     }),
   );

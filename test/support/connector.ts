@@ -22,13 +22,20 @@ function after(delayMs: number, act: () => void): void {
 }
 
 /** The package takes any base URL for TLS, which the mock engine has none of. */
-export function realtimeClient<Client>(create: (props: { model: string; options: object }, client: OpenAI) => Client, engineUrl: string): Client {
+export function realtimeClient<Client>(
+  create: (props: { model: string; options: object }, client: OpenAI) => Client,
+  engineUrl: string,
+): Client {
   const { hostname, port } = new URL(engineUrl);
   const options = { createConnection: () => connect(Number(port), hostname) };
   return create({ model: 'mock', options }, new OpenAI({ apiKey: 'none', baseURL: `https://${hostname}:${port}/v1` }));
 }
 
-function bridge(phone: WebSocket, engineUrl: string, { uplinkMs, downlinkMs, keepDeltas = Number.POSITIVE_INFINITY }: Faults): void {
+function bridge(
+  phone: WebSocket,
+  engineUrl: string,
+  { uplinkMs, downlinkMs, keepDeltas = Number.POSITIVE_INFINITY }: Faults,
+): void {
   const engine = realtimeClient((props, client) => new OpenAIRealtimeWS(props, client), engineUrl);
   const format = { type: 'audio/pcmu' } as const;
   let [streamSid, deltas, ready] = ['', 0, false];
@@ -37,7 +44,10 @@ function bridge(phone: WebSocket, engineUrl: string, { uplinkMs, downlinkMs, kee
     after(downlinkMs, () => phone.send(text));
   };
   engine.on('session.created', () => {
-    engine.send({ type: 'session.update', session: { type: 'realtime', audio: { input: { format }, output: { format } } } });
+    engine.send({
+      type: 'session.update',
+      session: { type: 'realtime', audio: { input: { format }, output: { format } } },
+    });
     ready = true;
   });
   engine.on('input_audio_buffer.speech_started', () => {
@@ -72,7 +82,16 @@ export async function withServer<Result>(
 }
 
 /** `body` gets the connector's address, and the one at which it will look for an engine. */
-export async function withConnector<Result>(faults: Faults, body: (url: string, engineUrl: string) => Promise<Result>): Promise<Result> {
-  const engineUrl = await withServer(() => {}, async (free) => free);
-  return withServer((phone) => bridge(phone, engineUrl, faults), (url) => body(url, engineUrl));
+export async function withConnector<Result>(
+  faults: Faults,
+  body: (url: string, engineUrl: string) => Promise<Result>,
+): Promise<Result> {
+  const engineUrl = await withServer(
+    () => {},
+    async (free) => free,
+  );
+  return withServer(
+    (phone) => bridge(phone, engineUrl, faults),
+    (url) => body(url, engineUrl),
+  );
 }

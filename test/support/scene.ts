@@ -74,7 +74,10 @@ export class Side implements Audio {
     const random = uniform(seed);
     const amplitude = amplitudeOf(levelDbov);
     const gaussian = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-    this.add(fromMs, new Float32Array(this.samples.length).map(() => amplitude * gaussian()));
+    this.add(
+      fromMs,
+      new Float32Array(this.samples.length).map(() => amplitude * gaussian()),
+    );
   }
 
   /** As 20 ms packets. */

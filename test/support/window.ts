@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { _electron, type ElectronApplication, type Page } from 'playwright-core';
-import { packageFile } from '../../native/package-files.ts';
 import { findElectron } from '../../native/electron.ts';
+import { packageFile } from '../../native/package-files.ts';
 
 export const NEEDS_XVFB = process.platform === 'linux' && !process.env.DISPLAY;
 
@@ -56,7 +56,12 @@ export async function goTo(page: Page, screen: string): Promise<void> {
 }
 
 /** Sets the size of the page and its theme, as the window's frame and the View menu do. */
-export async function dress({ app, page }: OpenWindow, theme: 'light' | 'dark', width: number, height: number): Promise<void> {
+export async function dress(
+  { app, page }: OpenWindow,
+  theme: 'light' | 'dark',
+  width: number,
+  height: number,
+): Promise<void> {
   await app.evaluate(
     ({ BrowserWindow, Menu }, wanted) => {
       Menu.getApplicationMenu()?.getMenuItemById(`theme-${wanted.theme}`)?.click();

@@ -41,7 +41,8 @@ function factsOf(leg: Leg, formats: NamedFormat[]): CallFacts {
   const ends: CallFacts['ends'] = [endOf(leg, 'caller'), endOf(leg, 'agent')];
   if (!leg.dialog?.fromItsStart) return { ends, formats };
   const answer = leg.messages.find(
-    ({ message }) => message.kind === 'response' && message.method === 'INVITE' && message.status >= 200 && message.status < 300,
+    ({ message }) =>
+      message.kind === 'response' && message.method === 'INVITE' && message.status >= 200 && message.status < 300,
   );
   return { ends, formats, basis: 'which sent the INVITE', answered_ns: answer?.atNs };
 }
@@ -55,8 +56,13 @@ function tracksOf(leg: Leg, formats: readonly NamedFormat[]): Promise<SideTracks
 
 function nothingFound(path: string, { packets, unknownLinkTypes: [linkType], ending }: Scan): InputError {
   if (linkType !== undefined)
-    return new InputError(`${path} has link type ${linkType}, which Turnscope cannot read. Capture on Ethernet, loopback or "any".`);
-  const why = [`${path} holds no call: there is no RTP and no INVITE in its ${counted(packets, 'packet')}.`, ...ENDING_NOTES[ending](packets)];
+    return new InputError(
+      `${path} has link type ${linkType}, which Turnscope cannot read. Capture on Ethernet, loopback or "any".`,
+    );
+  const why = [
+    `${path} holds no call: there is no RTP and no INVITE in its ${counted(packets, 'packet')}.`,
+    ...ENDING_NOTES[ending](packets),
+  ];
   return new InputError(`${why.join(' ')} Capture both the SIP and the RTP ports.`);
 }
 
@@ -70,8 +76,12 @@ async function findCalls(path: string, choices: Choices, spool: Spool, signal?: 
     const locked = [...leg.caller, ...leg.agent].some((stream) => isEncrypted(leg, stream, codecs, scan.application));
     return { leg, formats, faults: mediaFaults(leg, formats, locked), load: () => tracksOf(leg, formats) };
   });
-  const hasCaller = (leg: Leg): boolean => [endOf(leg, 'caller'), endOf(leg, 'agent')].some((end) => namesEnd(choices.caller, end));
-  const repeated = await repeatedLegs(found.filter(({ faults }) => faults.length === 0), hasCaller);
+  const hasCaller = (leg: Leg): boolean =>
+    [endOf(leg, 'caller'), endOf(leg, 'agent')].some((end) => namesEnd(choices.caller, end));
+  const repeated = await repeatedLegs(
+    found.filter(({ faults }) => faults.length === 0),
+    hasCaller,
+  );
   const numbered = found.filter((each) => !repeated.has(each)).map((each, index) => ({ ...each, call: index + 1 }));
 
   const [name, id, originUnixMs = 0] = [basename(path), await sha256OfFile(path), scan.originUnixMs];
@@ -80,14 +90,18 @@ async function findCalls(path: string, choices: Choices, spool: Spool, signal?: 
     path,
     source: { kind: 'capture', id, name, started_unix_ms: originUnixMs },
     notes: [...ENDING_NOTES[scan.ending](scan.packets), ...(repeated.size > 0 ? [relayed] : [])],
-    calls: numbered.filter(({ faults }) => faults.length === 0).map(({ call, leg, formats, load }) => ({
-      call,
-      facts: factsOf(leg, formats),
-      load,
-      store: (to) => storeLeg(leg, originUnixMs, to),
-      captures: async () => [{ uri: name, sha256: id }],
-    })),
-    refusals: numbered.flatMap(({ call, faults }) => (faults.length > 0 ? callRefusal(path, call, faults.join(' ')) : [])),
+    calls: numbered
+      .filter(({ faults }) => faults.length === 0)
+      .map(({ call, leg, formats, load }) => ({
+        call,
+        facts: factsOf(leg, formats),
+        load,
+        store: (to) => storeLeg(leg, originUnixMs, to),
+        captures: async () => [{ uri: name, sha256: id }],
+      })),
+    refusals: numbered.flatMap(({ call, faults }) =>
+      faults.length > 0 ? callRefusal(path, call, faults.join(' ')) : [],
+    ),
     close: () => spool.close(),
   };
 }

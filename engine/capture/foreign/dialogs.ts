@@ -29,7 +29,8 @@ export interface Dialog {
   endedNs?: Ns;
 }
 
-const tagOf = ({ message }: CapturedSip, name: 'From' | 'To'): string | undefined => parameter(header(message, name), 'tag');
+const tagOf = ({ message }: CapturedSip, name: 'From' | 'To'): string | undefined =>
+  parameter(header(message, name), 'tag');
 
 /** Whether a message is an INVITE outside any dialog. */
 export function opensCall(sip: CapturedSip): boolean {
@@ -75,12 +76,15 @@ export class Dialogs {
     const both = to.findLast(({ named }) => named.has(endpointText(source)));
     const latest = [...from.slice(-1), ...to.slice(-1)].sort((one, other) => other.invite.atNs - one.invite.atNs);
     // An address that only one call has named says more than one that many share.
-    if (from.length > 0 && to.length > 0 && from.length !== to.length) return both ?? (from.length < to.length ? from : to).at(-1);
+    if (from.length > 0 && to.length > 0 && from.length !== to.length)
+      return both ?? (from.length < to.length ? from : to).at(-1);
     return both ?? latest[0];
   }
 
   #alive(address: string, atNs: Ns): Dialog[] {
-    return (this.#byAddress.get(address) ?? []).filter(({ endedNs }) => endedNs === undefined || atNs < endedNs + LINGER_NS);
+    return (this.#byAddress.get(address) ?? []).filter(
+      ({ endedNs }) => endedNs === undefined || atNs < endedNs + LINGER_NS,
+    );
   }
 
   #dialogOf(sip: CapturedSip): Dialog | undefined {

@@ -8,7 +8,15 @@ import { type Choices, choicesSchema } from '../choices.ts';
 import { callFile, manifestSchema } from '../manifest.ts';
 import { readOwnCapture, rtpCallTracks } from '../rtp-call.ts';
 import { fileIn, hashedFiles, readRunJson } from '../run-folder.ts';
-import { type CallFacts, callFactsSchema, type FileFacts, type ForeignCall, type ForeignFile, fileFactsSchema, type SideTracks } from './file.ts';
+import {
+  type CallFacts,
+  callFactsSchema,
+  type FileFacts,
+  type ForeignCall,
+  type ForeignFile,
+  fileFactsSchema,
+  type SideTracks,
+} from './file.ts';
 
 const importedFileSchema = fileFactsSchema.extend({
   calls: z.array(callFactsSchema.extend({ call: z.int().positive() })),
@@ -24,15 +32,25 @@ export function storedName({ source }: FileFacts, call: number): string {
   return callFile(call, source.kind === 'capture' ? 'pcapng' : 'wav');
 }
 
-async function load(path: string, { source }: FileFacts, { formats = [], codec = 'L16' }: CallFacts): Promise<SideTracks> {
+async function load(
+  path: string,
+  { source }: FileFacts,
+  { formats = [], codec = 'L16' }: CallFacts,
+): Promise<SideTracks> {
   if (source.kind === 'capture') {
     const originUnixMs = Math.round(source.started_unix_ms ?? 0);
     return rtpCallTracks(await readOwnCapture(path, originUnixMs, formats), 'other');
   }
-  const [{ readAudio }, { recordedTracks }] = await Promise.all([import('../../audio/read-audio.ts'), import('./recording.ts')]);
+  const [{ readAudio }, { recordedTracks }] = await Promise.all([
+    import('../../audio/read-audio.ts'),
+    import('./recording.ts'),
+  ]);
   const { channels, sampleRateHz } = await readAudio(path);
   if (channels.length !== 2) throw new InputError(`${path} no longer has two channels. Import the recording again.`);
-  return recordedTracks(channels.map((samples) => ({ samples, sampleRateHz })), codec);
+  return recordedTracks(
+    channels.map((samples) => ({ samples, sampleRateHz })),
+    codec,
+  );
 }
 
 function storedCall(folder: string, file: FileFacts, { call, ...facts }: ImportedFile['calls'][number]): ForeignCall {

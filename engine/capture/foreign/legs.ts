@@ -40,7 +40,8 @@ function hopsOf({ invite, messages }: Dialog): DialogMessage[][] {
 }
 
 function legAt(dialog: Dialog, messages: DialogMessage[], streams: readonly Stream[]): Leg {
-  const namedBy = (side: Side): Set<string> => new Set(messages.flatMap(({ from, audio }) => (from === side && audio?.at) || []));
+  const namedBy = (side: Side): Set<string> =>
+    new Set(messages.flatMap(({ from, audio }) => (from === side && audio?.at) || []));
   const [callers, agents] = [namedBy('caller'), namedBy('agent')];
   const sentBy = (own: Set<string>, other: Set<string>): Stream[] => {
     // Behind NAT, either end of a stream can be another than its SDP names.
@@ -50,7 +51,13 @@ function legAt(dialog: Dialog, messages: DialogMessage[], streams: readonly Stre
     const bySource = grouped(all, ({ from }) => from);
     return all.filter(({ from }) => own.has(from) || packetsIn(bySource.get(from) ?? []) >= LEAST_UNNAMED_PACKETS);
   };
-  return { dialog, messages, caller: sentBy(callers, agents), agent: sentBy(agents, callers), startNs: dialog.invite.atNs };
+  return {
+    dialog,
+    messages,
+    caller: sentBy(callers, agents),
+    agent: sentBy(agents, callers),
+    startNs: dialog.invite.atNs,
+  };
 }
 
 /** Whether a stream from elsewhere took over once the named source had stopped. */
@@ -82,15 +89,24 @@ function bareLeg(streams: readonly Stream[]): Leg {
 }
 
 function bareLegs(streams: readonly Stream[]): Leg[] {
-  const legs = [...grouped(streams, portsOf).values()].flatMap((each) => overlapping(each, BETWEEN_CALLS_NS)).map(bareLeg);
+  const legs = [...grouped(streams, portsOf).values()]
+    .flatMap((each) => overlapping(each, BETWEEN_CALLS_NS))
+    .map(bareLeg);
   // An end may send from another port than it listens on. That pairs only where there is no other way to.
-  const lone = legs.filter((leg) => !isTwoWay(leg)).flatMap(({ caller }) => caller).sort((one, other) => one.log.firstNs - other.log.firstNs);
-  const rest = [...grouped(lone, hostsOf).values()].flatMap((ofHosts) => overlapping(ofHosts, 0)).flatMap((atOnce) => {
-    const ways = [...grouped(atOnce, portsOf).values()];
-    const [[one], [other] = []] = ways;
-    const opposed = ways.length === 2 && (one.source.address !== other.source.address || one.from === other.to || one.to === other.from);
-    return opposed ? [bareLeg(atOnce)] : ways.map(bareLeg);
-  });
+  const lone = legs
+    .filter((leg) => !isTwoWay(leg))
+    .flatMap(({ caller }) => caller)
+    .sort((one, other) => one.log.firstNs - other.log.firstNs);
+  const rest = [...grouped(lone, hostsOf).values()]
+    .flatMap((ofHosts) => overlapping(ofHosts, 0))
+    .flatMap((atOnce) => {
+      const ways = [...grouped(atOnce, portsOf).values()];
+      const [[one], [other] = []] = ways;
+      const opposed =
+        ways.length === 2 &&
+        (one.source.address !== other.source.address || one.from === other.to || one.to === other.from);
+      return opposed ? [bareLeg(atOnce)] : ways.map(bareLeg);
+    });
   return [...legs.filter(isTwoWay), ...rest];
 }
 

@@ -16,7 +16,9 @@ const TAG_BYTES = [4, 10, 16];
 const EVENT_BYTES = [4, ...TAG_BYTES.map((tagBytes) => 4 + tagBytes).filter((bytes) => bytes < 20)];
 /** So few packets in another codec, as at a change, do not spoil a call. */
 const MOST_UNREAD_PACKETS = 5;
-const DECODED = Object.values(CODECS).map(({ sdpName }) => sdpName).join(', ');
+const DECODED = Object.values(CODECS)
+  .map(({ sdpName }) => sdpName)
+  .join(', ');
 
 const streamsOf = ({ caller, agent }: Leg): Stream[] => [...caller, ...agent];
 
@@ -29,7 +31,9 @@ export function formatsOf(leg: Leg, given: Choices['payload_types'] = {}): Named
     const format = described.findLast(({ payloadType }) => payloadType === payload_type);
     // G.711 at another rate than its own would decode to the wrong times.
     const offRate = format && /^PCM[UA]$/i.test(format.encoding) && format.clockRateHz !== CODECS.pcmu.rtpClockHz;
-    const codec = offRate ? `${format.encoding}/${format.clockRateHz}` : (format?.encoding ?? given[payload_type] ?? (clockRate && name));
+    const codec = offRate
+      ? `${format.encoding}/${format.clockRateHz}`
+      : (format?.encoding ?? given[payload_type] ?? (clockRate && name));
     return codec ? { payload_type, codec } : [];
   });
 }
@@ -42,19 +46,33 @@ function surplusBytes({ log }: Stream, codecs: ReadonlyMap<number, Codec>): numb
     [header, before] = [before, header];
     if (!readRtpBeforePayload(header, page, start, end) || page[start] & 0x20) header.payloadType = -1;
     const codec = codecs.get(before.payloadType);
-    if (!codec || codec.name === 'opus' || before.payloadEnd === 0 || sequenceStep(before.sequence, header.sequence) !== 1) return;
+    if (
+      !codec ||
+      codec.name === 'opus' ||
+      before.payloadEnd === 0 ||
+      sequenceStep(before.sequence, header.sequence) !== 1
+    )
+      return;
     surpluses.push(before.payloadEnd - before.payloadStart - timestampStep(before.timestamp, header.timestamp));
   });
   return surpluses.sort((one, other) => one - other)[surpluses.length >> 1];
 }
 
 /** SRTP looks like RTP, and decodes to loud noise. `application` is the program that wrote the capture. */
-export function isEncrypted(leg: Leg, stream: Stream, codecs: ReadonlyMap<number, Codec>, application: string): boolean {
+export function isEncrypted(
+  leg: Leg,
+  stream: Stream,
+  codecs: ReadonlyMap<number, Codec>,
+  application: string,
+): boolean {
   const surplus = surplusBytes(stream, codecs);
   if (surplus !== undefined && TAG_BYTES.includes(surplus)) return true;
   if (surplus === 0 || application.startsWith(INSTRUMENT.name)) return false;
   const descriptions = leg.messages.flatMap(({ audio }) => audio ?? []);
-  return descriptions.length > 0 && descriptions.every(({ protocol, crypto }) => protocol.includes('SAVP') || crypto.length > 0);
+  return (
+    descriptions.length > 0 &&
+    descriptions.every(({ protocol, crypto }) => protocol.includes('SAVP') || crypto.length > 0)
+  );
 }
 
 /** The payload types that carry sound which Turnscope cannot decode. */
@@ -89,7 +107,8 @@ export function mediaFaults(leg: Leg, formats: readonly NamedFormat[], locked: b
     return ['The capture kept only the start of each packet. Capture again with no snapshot length (tcpdump -s 0).'];
   const names = new Map(formats.map(({ payload_type, codec }) => [payload_type, codec]));
   const unread = unreadTypes(leg, names);
-  const speaks = (stream: Stream): boolean => [...stream.payloadTypes].some((type) => unread.includes(type) || codecNamed(names.get(type) ?? ''));
+  const speaks = (stream: Stream): boolean =>
+    [...stream.payloadTypes].some((type) => unread.includes(type) || codecNamed(names.get(type) ?? ''));
   const speaking = [leg.caller, leg.agent].flatMap((side) => side.find(speaks) ?? []);
   if (speaking.length === 0) return ['It carries no audio, only key presses (DTMF events) or comfort noise.'];
   const faults = unread.map((type) =>
@@ -97,8 +116,13 @@ export function mediaFaults(leg: Leg, formats: readonly NamedFormat[], locked: b
       ? `Its codec is ${names.get(type)}, which Turnscope cannot decode. It decodes ${DECODED}.`
       : `Its codec is unknown and cannot be decoded, since no SDP describes payload type ${type}. Capture the call's SIP too or, if it is Opus, add --payload-type ${type}=opus.`,
   );
-  if (locked) faults.push('Its media is encrypted (SRTP), and the capture holds no key that fits. Capture the SIP with its keys in the clear, or an unencrypted leg.');
+  if (locked)
+    faults.push(
+      'Its media is encrypted (SRTP), and the capture holds no key that fits. Capture the SIP with its keys in the clear, or an unencrypted leg.',
+    );
   if (speaking.length === 1)
-    faults.push(`It has audio in one direction only, from ${speaking[0].from} to ${speaking[0].to}. Capture where both directions pass.`);
+    faults.push(
+      `It has audio in one direction only, from ${speaking[0].from} to ${speaking[0].to}. Capture where both directions pass.`,
+    );
   return faults;
 }

@@ -48,10 +48,12 @@ export function recordedTracks(sides: readonly Audio[], codec: string): SideTrac
 function channelsOf(path: string, { channels, sampleRateHz }: Sound): Side[] {
   if (channels.length === 1)
     throw new InputError(`${path} has one channel (mono), so the two voices cannot be told apart. ${ASK_FOR_TWO}`);
-  const label = (index: number): string => (channels.length === 2 ? `the ${['left', 'right'][index]} channel` : `channel ${index + 1}`);
+  const label = (index: number): string =>
+    channels.length === 2 ? `the ${['left', 'right'][index]} channel` : `channel ${index + 1}`;
   const sides = channels.map((samples, index) => ({ samples, sampleRateHz, label: label(index) }));
   const used = sides.length === 2 ? sides : sides.filter(({ samples }) => holdsSpeech(samples, sampleRateHz));
-  if (used.length !== 2) throw new InputError(`${path} has speech on ${used.length} of its ${sides.length} channels. ${ASK_FOR_TWO}`);
+  if (used.length !== 2)
+    throw new InputError(`${path} has speech on ${used.length} of its ${sides.length} channels. ${ASK_FOR_TWO}`);
   return used;
 }
 
@@ -59,7 +61,9 @@ function channelsOf(path: string, { channels, sampleRateHz }: Sound): Side[] {
 async function sideOf(path: string, { channels, sampleRateHz }: Sound, rateHz: number): Promise<Side> {
   const [samples = channels[0], ...others] = channels.filter((each) => holdsSpeech(each, sampleRateHz));
   if (others.some((other) => !isSameMix(samples, other)))
-    throw new InputError(`${path} has different sounds on its channels, so it is not one side of a call. Give it by itself.`);
+    throw new InputError(
+      `${path} has different sounds on its channels, so it is not one side of a call. Give it by itself.`,
+    );
   return { ...(await resample({ samples, sampleRateHz }, rateHz)), label: basename(path) };
 }
 
@@ -67,14 +71,24 @@ function refuseUnlessApart(path: string, sides: readonly Side[]): void {
   const dead = sides.filter(({ samples, sampleRateHz }) => !holdsSpeech(samples, sampleRateHz));
   if (dead.length === 2) throw new InputError(`${path} holds no speech on either channel. Check how it was recorded.`);
   if (dead.length === 1)
-    throw new InputError(`${path} has a dead channel: there is no speech in ${dead[0].label}. Check that both sides are recorded.`);
+    throw new InputError(
+      `${path} has a dead channel: there is no speech in ${dead[0].label}. Check that both sides are recorded.`,
+    );
   if (isSameMix(sides[0].samples, sides[1].samples))
-    throw new InputError(`${path} has the same mix on both channels, so the two voices cannot be told apart. ${ASK_FOR_TWO}`);
+    throw new InputError(
+      `${path} has the same mix on both channels, so the two voices cannot be told apart. ${ASK_FOR_TWO}`,
+    );
 }
 
 async function store(sides: readonly Audio[], path: string): Promise<void> {
   const { encodeWav } = await import('../../audio/wav.ts');
-  writeWhole(path, encodeWav(sides.map(({ samples }) => samples), sides[0].sampleRateHz));
+  writeWhole(
+    path,
+    encodeWav(
+      sides.map(({ samples }) => samples),
+      sides[0].sampleRateHz,
+    ),
+  );
 }
 
 /** The shorter of two files is taken to have ended in silence. */
@@ -89,20 +103,31 @@ function ofOneLength(sides: readonly Side[]): Side[] {
 
 export async function openRecording({ paths, subject }: RecordingInput): Promise<ForeignFile> {
   const path = paths.join(' with ');
-  const [sounds, digests] = await Promise.all([Promise.all(paths.map((each) => readAudio(each))), Promise.all(paths.map(sha256OfFile))]);
+  const [sounds, digests] = await Promise.all([
+    Promise.all(paths.map((each) => readAudio(each))),
+    Promise.all(paths.map(sha256OfFile)),
+  ]);
   const rateHz = Math.max(...sounds.map(({ sampleRateHz }) => sampleRateHz));
   const paired = paths.length > 1;
-  const sides = paired ? ofOneLength(await Promise.all(sounds.map((sound, at) => sideOf(paths[at], sound, rateHz)))) : channelsOf(path, sounds[0]);
+  const sides = paired
+    ? ofOneLength(await Promise.all(sounds.map((sound, at) => sideOf(paths[at], sound, rateHz))))
+    : channelsOf(path, sounds[0]);
   refuseUnlessApart(path, sides);
   const codec = [...new Set(sounds.map(({ format }) => CODEC_OF[format]))].sort().join('+');
-  const [left, right] = ['left', 'right'].map((name, at) => ({ label: sides[at].label, names: [name], identity: subject }));
+  const [left, right] = ['left', 'right'].map((name, at) => ({
+    label: sides[at].label,
+    names: [name],
+    identity: subject,
+  }));
   const facts: CallFacts = { ends: [left, right], basis: 'by default', codec };
   const names = paths.map((each) => basename(each));
   const id = paired ? createHash('sha256').update(digests.join('\n')).digest('hex') : digests[0];
   return {
     path,
     source: { kind: 'recording', id, name: names.join(' + ') },
-    notes: paired ? ['The two files are taken to start at the same instant. Any offset between them is in the figures.'] : [],
+    notes: paired
+      ? ['The two files are taken to start at the same instant. Any offset between them is in the figures.']
+      : [],
     calls: [
       {
         call: 1,

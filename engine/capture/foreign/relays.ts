@@ -35,7 +35,9 @@ function soundingSteps({ frames, samples, sampleRateHz }: Track): Int32Array {
 
 /** Whether one side sounds as another does, at one lag. Only the time in which both are known counts. */
 function alike(one: Int32Array, other: Int32Array, fromStep: number): boolean {
-  const toStep = Math.min(...[one, other].map((steps) => (steps.length < MOST_STEPS ? Number.POSITIVE_INFINITY : steps[steps.length - 1])));
+  const toStep = Math.min(
+    ...[one, other].map((steps) => (steps.length < MOST_STEPS ? Number.POSITIVE_INFINITY : steps[steps.length - 1])),
+  );
   const [ours, theirs] = [one, other].map((steps) => steps.filter((step) => step >= fromStep && step <= toStep));
   const known = new Set(theirs);
   for (let lag = -LONGEST_RELAY_STEPS; lag <= LONGEST_RELAY_STEPS; lag++) {
@@ -49,15 +51,22 @@ function alike(one: Int32Array, other: Int32Array, fromStep: number): boolean {
 function chained(first: Leg, second: Leg): boolean {
   const [one, other] = [first, second].map(({ dialog, caller }) => dialog?.invite ?? caller[0]);
   if (first.dialog && second.dialog) {
-    const same = (end: 'source' | 'destination'): boolean => one[end].address === other[end].address && one[end].port === other[end].port;
+    const same = (end: 'source' | 'destination'): boolean =>
+      one[end].address === other[end].address && one[end].port === other[end].port;
     return !same('source') && !same('destination');
   }
-  const hosts = [first, second].flatMap(({ caller: [{ source, destination }] }) => [source.address, destination.address]);
+  const hosts = [first, second].flatMap(({ caller: [{ source, destination }] }) => [
+    source.address,
+    destination.address,
+  ]);
   return new Set(hosts).size > 2;
 }
 
 /** The legs that carry the same call as another, each with the one to measure in its place. */
-export async function repeatedLegs<One extends Candidate>(candidates: readonly One[], preferred: (leg: Leg) => boolean): Promise<Map<One, One>> {
+export async function repeatedLegs<One extends Candidate>(
+  candidates: readonly One[],
+  preferred: (leg: Leg) => boolean,
+): Promise<Map<One, One>> {
   const endOf = new Map(candidates.map((each) => [each, lastNsOf([...each.leg.caller, ...each.leg.agent])]));
   const endNs = (each: One): number => endOf.get(each) ?? 0;
   const rhythms = new Map<One, Rhythm>();
@@ -79,7 +88,9 @@ export async function repeatedLegs<One extends Candidate>(candidates: readonly O
   const byEnd = candidates.toSorted((one, other) => endNs(one) - endNs(other));
   for (const [index, one] of byEnd.entries()) {
     for (let next = index + 1; next < byEnd.length && endNs(byEnd[next]) - endNs(one) < END_TOGETHER_NS; next++) {
-      const [first, second] = [one, byEnd[next]].sort((a, b) => Number(preferred(b.leg)) - Number(preferred(a.leg)) || a.leg.startNs - b.leg.startNs);
+      const [first, second] = [one, byEnd[next]].sort(
+        (a, b) => Number(preferred(b.leg)) - Number(preferred(a.leg)) || a.leg.startNs - b.leg.startNs,
+      );
       if (repeated.has(first) || repeated.has(second) || !chained(first.leg, second.leg)) continue;
       if (await sameCall(first, second)) repeated.set(second, first);
     }

@@ -10,7 +10,10 @@ import { callRefusal, type ForeignCall, type ForeignFile } from './file.ts';
 const SIDE_UNKNOWN =
   "The side at which it was made is not stated. If that was the agent's, the caller's path is left out, and the figures are lower bounds.";
 
-function pointOf({ source }: ForeignFile, { reference_point: given, captured_at, declaration }: Choices): ReportContext['point'] {
+function pointOf(
+  { source }: ForeignFile,
+  { reference_point: given, captured_at, declaration }: Choices,
+): ReportContext['point'] {
   const reference_point = given ?? (source.kind === 'capture' ? 'host-capture' : 'unspecified-recording');
   const { detail } = REFERENCE_POINT_WORDS[reference_point];
   return { reference_point, notes: captured_at ? detail : `${detail} ${SIDE_UNKNOWN}`, captured_at, declaration };
@@ -19,7 +22,10 @@ function pointOf({ source }: ForeignFile, { reference_point: given, captured_at,
 async function load({ call, facts, load }: ForeignCall, swapped: boolean, caller: string): Promise<LoadedCall> {
   const tracks = { ...(await load()), call, answeredNs: facts.answered_ns };
   if (!swapped) return { tracks, record: { caller } };
-  const signals = tracks.signals.map((signal) => ({ ...signal, from: signal.from === 'caller' ? ('agent' as const) : ('caller' as const) }));
+  const signals = tracks.signals.map((signal) => ({
+    ...signal,
+    from: signal.from === 'caller' ? ('agent' as const) : ('caller' as const),
+  }));
   return { tracks: { ...tracks, caller: tracks.agent, agent: tracks.caller, signals }, record: { caller } };
 }
 
@@ -33,8 +39,19 @@ export function foreignSources(file: ForeignFile, choices: Choices): Opened {
     return [];
   });
   const sources = [...grouped(cast, ({ agent }) => choices.name ?? agent.identity)].map(([sut_identifier, calls]) => ({
-    context: { source: file.source, subject: { sut_identifier }, point: pointOf(file, choices), stimuli: [], calibrations: [], notes: file.notes },
-    calls: calls.map(({ found, swapped, words }) => ({ call: found.call, captures: found.captures, load: () => load(found, swapped, words) })),
+    context: {
+      source: file.source,
+      subject: { sut_identifier },
+      point: pointOf(file, choices),
+      stimuli: [],
+      calibrations: [],
+      notes: file.notes,
+    },
+    calls: calls.map(({ found, swapped, words }) => ({
+      call: found.call,
+      captures: found.captures,
+      load: () => load(found, swapped, words),
+    })),
   }));
   return { sources, refusals: refusals.sort((one, other) => (one.call ?? 0) - (other.call ?? 0)), close: file.close };
 }

@@ -17,7 +17,14 @@ const directionOf = (side: Side): RecordedPacket['direction'] => (side === 'call
 function* signalling({ messages }: Leg): Generator<RecordedPacket> {
   for (const { atNs, from, transport, source, destination, text } of messages) {
     const payload = Buffer.from(blankSecrets(text));
-    yield { atNs, direction: directionOf(from), transport: payload.length > MAX_MESSAGE_BYTES ? 'tcp' : transport, source, destination, payload };
+    yield {
+      atNs,
+      direction: directionOf(from),
+      transport: payload.length > MAX_MESSAGE_BYTES ? 'tcp' : transport,
+      source,
+      destination,
+      payload,
+    };
   }
 }
 
@@ -29,7 +36,15 @@ function* media(streams: readonly Stream[], side: Side): Generator<RecordedPacke
       const packets: RecordedPacket[] = [];
       log.visitPage(index, (page, start, end, atNs, kernelStamp) => {
         const kernelNs = Number.isNaN(kernelStamp) ? undefined : (kernelStamp as Ns);
-        packets.push({ atNs, kernelNs, direction, transport: 'udp', source, destination, payload: page.subarray(start, end) });
+        packets.push({
+          atNs,
+          kernelNs,
+          direction,
+          transport: 'udp',
+          source,
+          destination,
+          payload: page.subarray(start, end),
+        });
       });
       yield* packets;
     }
@@ -45,7 +60,9 @@ export async function storeLeg(leg: Leg, originUnixMs: number, path: string): Pr
     const blocks = [writer.header()];
     for (;;) {
       let first = 0;
-      for (const index of [1, 2]) if ((heads[index]?.atNs ?? Number.POSITIVE_INFINITY) < (heads[first]?.atNs ?? Number.POSITIVE_INFINITY)) first = index;
+      for (const index of [1, 2])
+        if ((heads[index]?.atNs ?? Number.POSITIVE_INFINITY) < (heads[first]?.atNs ?? Number.POSITIVE_INFINITY))
+          first = index;
       const packet = heads[first];
       if (!packet || blocks.length >= PACKETS_PER_WRITE) await file.appendFile(Buffer.concat(blocks.splice(0)));
       if (!packet) return;

@@ -24,7 +24,8 @@ export function permissionAdvice(): string | undefined {
   }
   try {
     const nodes = existsSync('/dev/snd') ? readdirSync('/dev/snd') : [];
-    for (const node of nodes) if (/^pcm.*c$/.test(node)) accessSync(`/dev/snd/${node}`, constants.R_OK | constants.W_OK);
+    for (const node of nodes)
+      if (/^pcm.*c$/.test(node)) accessSync(`/dev/snd/${node}`, constants.R_OK | constants.W_OK);
     return undefined;
   } catch {
     return 'Microphone permission is denied on /dev/snd: add this user to the audio group, and log in again.';
@@ -50,7 +51,10 @@ export function listDevices(withRates: boolean): Promise<readonly DeviceInfo[]> 
     child.once('exit', () => {
       if (answer?.type === 'devices') resolve(answer.devices);
       else if (answer?.type === 'failed' && answer.cause === 'no-driver') reject(noDriver(answer.reason));
-      else reject(new InputError('The audio driver crashed or hung while it listed the devices. Unplug them, and try again.'));
+      else
+        reject(
+          new InputError('The audio driver crashed or hung while it listed the devices. Unplug them, and try again.'),
+        );
     });
   }).finally(() => clearTimeout(stuck));
 }
@@ -65,14 +69,19 @@ export function chooseDevice(devices: readonly DeviceInfo[], wanted: string, sid
   const able = devices.filter((device) => device[`${side}_channels`] > 0);
   const exactIn = (some: readonly DeviceInfo[]): DeviceInfo[] =>
     some.filter((device) => device.name === wanted || fullName(device) === wanted);
-  const partial = able.filter((device) => wanted !== '' && fullName(device).toLowerCase().includes(wanted.toLowerCase()));
+  const partial = able.filter(
+    (device) => wanted !== '' && fullName(device).toLowerCase().includes(wanted.toLowerCase()),
+  );
   const matches = exactIn(devices).length > 0 ? exactIn(able) : partial;
   if (matches.length === 1) return matches[0];
   if (matches.length > 1) {
-    throw new InputError(`"${wanted}" fits several ${side}s: ${matches.map(fullName).join(', ')}. Give one of these in full.`);
+    throw new InputError(
+      `"${wanted}" fits several ${side}s: ${matches.map(fullName).join(', ')}. Give one of these in full.`,
+    );
   }
   const remedy = side === 'input' ? 'Name the device that listens with --input.' : 'Check the name.';
-  const known = able.length > 0 ? `The ${side}s are: ${able.map(fullName).join(', ')}.` : `This machine shows no ${side}.`;
+  const known =
+    able.length > 0 ? `The ${side}s are: ${able.map(fullName).join(', ')}.` : `This machine shows no ${side}.`;
   throw new InputError(withPermissionAdvice(`No audio ${side} is named "${wanted}". ${known} ${remedy}`));
 }
 

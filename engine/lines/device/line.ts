@@ -59,7 +59,12 @@ export class DeviceLine implements Line {
   }
 
   /** Resolves once the device runs, and any reference signal has come back. */
-  static async open(setup: DeviceSetup, context: LineContext, role: DeviceRole, signal: AbortSignal): Promise<DeviceLine> {
+  static async open(
+    setup: DeviceSetup,
+    context: LineContext,
+    role: DeviceRole,
+    signal: AbortSignal,
+  ): Promise<DeviceLine> {
     signal.throwIfAborted();
     const line = new DeviceLine(setup, context, role);
     const connected = new Promise<void>((resolve, reject) => {
@@ -84,7 +89,10 @@ export class DeviceLine implements Line {
     const gain = 10 ** (this.#setup.level_db / 20);
     const earliest = afterSamples(0 as Ns, this.#base + samplesIn(LEAD_IN_MS, this.sampleRateHz), this.sampleRateHz);
     const wanted = atNs === undefined ? earliest : (Math.max(earliest, this.#toMixer(atNs)) as Ns);
-    const playback = this.#mixer.play(samples.map((sample) => Math.round(sample * gain)), wanted);
+    const playback = this.#mixer.play(
+      samples.map((sample) => Math.round(sample * gain)),
+      wanted,
+    );
     const opening = this.#opening;
     return {
       start: playback.start,
@@ -149,14 +157,21 @@ export class DeviceLine implements Line {
     if (!opening.ready) return;
     this.#connecting?.resolve();
     this.#connecting = undefined;
-    this.#context.heard({ samples, sampleRateHz }, afterSamples(this.#originNs, first, sampleRateHz), this.#base + first);
+    this.#context.heard(
+      { samples, sampleRateHz },
+      afterSamples(this.#originNs, first, sampleRateHz),
+      this.#base + first,
+    );
     this.#leftUpTo(this.#base + opening.length - opening.roundTripSamples);
   }
 
   /** Tells the mixer of the blocks that have left, up to an output sample. */
   #leftUpTo(sample: number): void {
     for (; (this.#blocksLeft + 1) * this.#blockFrames <= sample; this.#blocksLeft++) {
-      this.#mixer.sent(this.#blocksLeft, afterSamples(0 as Ns, this.#blocksLeft * this.#blockFrames, this.sampleRateHz));
+      this.#mixer.sent(
+        this.#blocksLeft,
+        afterSamples(0 as Ns, this.#blocksLeft * this.#blockFrames, this.sampleRateHz),
+      );
     }
   }
 
@@ -164,12 +179,16 @@ export class DeviceLine implements Line {
     const { input, reference_channel: channel } = this.#setup;
     if (this.#opening.pilot?.state === 'missing') {
       const remedy = `Connect output ${channel} to input ${channel} with a cable, or leave out --reference-channel.`;
-      return this.#fail(new CallError(withPermissionAdvice(`Nothing came back on reference channel ${channel} of ${input}. ${remedy}`)));
+      return this.#fail(
+        new CallError(withPermissionAdvice(`Nothing came back on reference channel ${channel} of ${input}. ${remedy}`)),
+      );
     }
     const lastedMs = msBetween(this.#originNs, this.#context.clock.now());
     this.#briefOpenings = lastedMs < BRIEF_MS ? this.#briefOpenings + 1 : 0;
     if (this.#briefOpenings >= MOST_BRIEF_OPENINGS) {
-      return this.#fail(new CallError(`${input} keeps losing samples (${reason}). Raise --buffer, or close other programs.`));
+      return this.#fail(
+        new CallError(`${input} keeps losing samples (${reason}). Raise --buffer, or close other programs.`),
+      );
     }
     this.#base = this.#mixer.nextFrame * this.#blockFrames;
     this.#originNs = afterMs(this.#context.clock.now(), REOPEN_MS);

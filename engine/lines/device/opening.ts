@@ -36,7 +36,9 @@ export class Opening {
   }
 
   get ready(): boolean {
-    return this.pilot ? this.pilot.state === 'locked' : durationMs(this.length, this.#setup.sample_rate_hz) >= LEAD_IN_MS;
+    return this.pilot
+      ? this.pilot.state === 'locked'
+      : durationMs(this.length, this.#setup.sample_rate_hz) >= LEAD_IN_MS;
   }
 
   /** What to add to an output index of about now, for the input index of the same instant. */

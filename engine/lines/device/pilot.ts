@@ -53,8 +53,12 @@ export function likeness(known: Int16Array, heard: Int16Array): number {
     heardSum += heard[index];
     knownSum += known[index];
   }
-  const spread = (samples: Int16Array, sum: number): number => energyOf(samples, 0, known.length) - sum ** 2 / known.length;
-  return Math.abs(product - (heardSum * knownSum) / known.length) / Math.sqrt(spread(known, knownSum) * spread(heard, heardSum)) || 0;
+  const spread = (samples: Int16Array, sum: number): number =>
+    energyOf(samples, 0, known.length) - sum ** 2 / known.length;
+  return (
+    Math.abs(product - (heardSum * knownSum) / known.length) /
+      Math.sqrt(spread(known, knownSum) * spread(heard, heardSum)) || 0
+  );
 }
 
 /** Follows the pilot through one opening of a device. */
@@ -93,14 +97,17 @@ export class PilotTracker {
       this.lag = lag - from;
       this.#leastLikeness = LIKENESS_KEPT * found;
       this.#pass(at);
-    } else if (heard.length > from + length + samplesIn(LONGEST_ROUND_TRIP_MS, this.#sampleRateHz)) this.state = 'missing';
+    } else if (heard.length > from + length + samplesIn(LONGEST_ROUND_TRIP_MS, this.#sampleRateHz))
+      this.state = 'missing';
     this.#nextSearch += 2 * length;
   }
 
   #follow(): void {
     const whole = Math.round(this.lag);
     const known = pilotAt(this.checked - whole - 1, WINDOW + 2);
-    const [later, same, sooner] = [0, 1, 2].map((shift) => likeness(known.subarray(shift, shift + WINDOW), this.#unchecked));
+    const [later, same, sooner] = [0, 1, 2].map((shift) =>
+      likeness(known.subarray(shift, shift + WINDOW), this.#unchecked),
+    );
     const lag = whole + (later - sooner) / (2 * (2 * same - later - sooner));
     if (same >= this.#leastLikeness && Math.abs(lag - this.lag) < SLIP_SAMPLES) {
       this.lag = lag;

@@ -56,7 +56,9 @@ export class DeviceStream {
     void this.#exited.then(() => this.#lose('its driver crashed or was killed'));
     const blockFrames = blockFramesOf(setup);
     const { host_api: hostApi, input, output, sample_rate_hz: sampleRateHz, buffer_frames: bufferFrames } = setup;
-    const queued = Array.from({ length: Math.ceil(samplesIn(QUEUED_MS, sampleRateHz) / blockFrames) }, () => this.#nextBlock());
+    const queued = Array.from({ length: Math.ceil(samplesIn(QUEUED_MS, sampleRateHz) / blockFrames) }, () =>
+      this.#nextBlock(),
+    );
     const outputChannels = channelsOf(setup);
     const settings = { hostApi, input, output, inputChannels, outputChannels, sampleRateHz, bufferFrames, blockFrames };
     this.#send({ type: 'open', settings, queued: queued.filter((block) => block !== undefined) });
@@ -92,12 +94,17 @@ export class DeviceStream {
       const frames = this.#nextBlock();
       if (frames) this.#send({ type: 'output', frames });
       const count = this.#inputChannels;
-      this.#user.heard(Array.from({ length: count }, (_, channel) => channelOf(message.frames, channel, count)), message.atNs);
+      this.#user.heard(
+        Array.from({ length: count }, (_, channel) => channelOf(message.frames, channel, count)),
+        message.atNs,
+      );
     } else if (message.type === 'fault') this.#user.fault(message.reason);
     else if (message.type === 'failed') {
       const { output, sample_rate_hz } = this.#setup;
       const remedy = 'Close other programs that use it, or choose a rate that "turnscope devices" lists.';
-      const refusal = withPermissionAdvice(`${output} did not open at ${sample_rate_hz} Hz (${message.reason}). ${remedy}`);
+      const refusal = withPermissionAdvice(
+        `${output} did not open at ${sample_rate_hz} Hz (${message.reason}). ${remedy}`,
+      );
       this.#fail(message.cause === 'no-driver' ? noDriver(message.reason) : new CallError(refusal));
     }
   }
@@ -105,7 +112,10 @@ export class DeviceStream {
   #expectInput(withinMs: number): void {
     clearTimeout(this.#watchdog);
     // After a stall of this process, input that waits to be read gets its turn before the verdict.
-    const watchdog = setTimeout(() => setImmediate(() => this.#watchdog === watchdog && this.#lose('it stopped giving sound')), withinMs);
+    const watchdog = setTimeout(
+      () => setImmediate(() => this.#watchdog === watchdog && this.#lose('it stopped giving sound')),
+      withinMs,
+    );
     this.#watchdog = watchdog;
   }
 

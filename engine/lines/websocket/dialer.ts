@@ -1,4 +1,3 @@
-import type { WireFormat } from './wire-audio.ts';
 import type { CodecName } from '../../audio/codecs.ts';
 import { CallError, InputError } from '../../errors.ts';
 import { USER_AGENT } from '../../instrument.ts';
@@ -10,8 +9,12 @@ import type { WebsocketOptions } from './options.ts';
 import { PROTOCOLS } from './protocols.ts';
 import { secretsIn } from './secrets.ts';
 import { SocketThread } from './socket-thread.ts';
+import type { WireFormat } from './wire-audio.ts';
 
-export const WEBSOCKET_ENDPOINT = { line: { kind: 'websocket' }, point: { reference_point: 'websocket-endpoint' } } as const;
+export const WEBSOCKET_ENDPOINT = {
+  line: { kind: 'websocket' },
+  point: { reference_point: 'websocket-endpoint' },
+} as const;
 
 export function parseWebsocketUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -29,12 +32,18 @@ export function wireFormatFor(codec: CodecName | undefined, options: WebsocketOp
   return PROTOCOLS[protocol].format(codec, options);
 }
 
-export function createWebsocketDialer(target: string, codec: CodecName | undefined, options: WebsocketOptions, token?: string): Dialer {
+export function createWebsocketDialer(
+  target: string,
+  codec: CodecName | undefined,
+  options: WebsocketOptions,
+  token?: string,
+): Dialer {
   const url = parseWebsocketUrl(target);
   const { protocol: name = 'realtime', tokenHeader } = options;
   const protocol = PROTOCOLS[name];
   const format = wireFormatFor(codec, options);
-  if (token && /[^ -~]/.test(token)) throw new InputError('The token holds a character that no header can carry. Copy it again.');
+  if (token && /[^ -~]/.test(token))
+    throw new InputError('The token holds a character that no header can carry. Copy it again.');
   if (tokenHeader && !token) throw new InputError('--token-header needs a token in TURNSCOPE_WS_TOKEN.');
   const credentials = { [tokenHeader ?? 'Authorization']: `${tokenHeader ? '' : 'Bearer '}${token}` };
   const rate = format.sampleRateHz as CaptureHeader['sample_rate_hz'];

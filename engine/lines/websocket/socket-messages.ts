@@ -1,6 +1,7 @@
 // What passes between the socket thread and the thread that owns the calls.
-import type { Endpoint } from '../line.ts';
+
 import type { HostNs } from '../../../native/clock.ts';
+import type { Endpoint } from '../line.ts';
 import type { Message } from './protocol.ts';
 
 export type SocketCommand =

@@ -17,7 +17,10 @@ export function loggedMetric(record: TraceRecord): { name: string; metric: Recor
   const found = text === undefined ? null : MESSAGE.exec(text);
   if (!text || !found) return undefined;
   const [values, keys = '{}'] = text.slice(found.index).split(/(\{.*)/s);
-  const pairs = Array.from(values.matchAll(PAIR), ([, name, value]) => [name, name.endsWith('_id') ? value : loggedValue(value)]);
+  const pairs = Array.from(values.matchAll(PAIR), ([, name, value]) => [
+    name,
+    name.endsWith('_id') ? value : loggedValue(value),
+  ]);
   const around: Fields = typeof record === 'string' ? { timestamp: text.slice(0, found.index) } : record;
   return { name: found[1], metric: { ...around, ...Object.fromEntries(pairs), ...fieldsOf(parsed(keys)) } };
 }

@@ -12,17 +12,24 @@ const MOST_REFUSALS_SHOWN = 50;
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const options = { ...sourceOptions(flags), paths, out: flags.out };
-  const [{ analyze }, { analyzeProgress }] = await Promise.all([import('../../jobs/analyze.ts'), import('../views/analyze.ts')]);
+  const [{ analyze }, { analyzeProgress }] = await Promise.all([
+    import('../../jobs/analyze.ts'),
+    import('../views/analyze.ts'),
+  ]);
   const signal = interruptSignal();
   const progress = analyzeProgress();
-  const { reports, refusals, folder } = await analyze(options, { signal, progress: progress.show }).finally(progress.clear);
+  const { reports, refusals, folder } = await analyze(options, { signal, progress: progress.show }).finally(
+    progress.clear,
+  );
   if (flags.json) for (const report of reports) printJson(report);
   else if (reports.length > 0) print(reports.map((await import('../views/report.ts')).reportView).join('\n\n'));
 
   for (const { reason } of refusals.slice(0, MOST_REFUSALS_SHOWN)) printError(reason);
   if (refusals.length > MOST_REFUSALS_SHOWN) printError(`${refusals.length - MOST_REFUSALS_SHOWN} more were left out.`);
   if (reports.length > 0 && reports.every(({ results }) => results.n_attempted === 0))
-    remark('No turn was found: the caller never speaks and then waits. If the sides are the other way round, add --swap.');
+    remark(
+      'No turn was found: the caller never speaks and then waits. If the sides are the other way round, add --swap.',
+    );
   if (signal.aborted) remark('Stopped. Only what was finished is counted.');
   if (folder) remark(`Saved in ${folder}`);
   if (reports.length === 0 && refusals.length > 0) process.exitCode = EXIT.badInput;

@@ -18,7 +18,9 @@ export async function websocketRoute(options: CallOptions): Promise<Route> {
   const url = parseWebsocketUrl(target);
   const { codec } = wireFormatFor(options.codec, websocket);
   if (profiles.some((profile) => profile !== 'clean')) {
-    throw new InputError('Network profiles delay and drop RTP packets, which a WebSocket has none of. Leave --profile out.');
+    throw new InputError(
+      'Network profiles delay and drop RTP packets, which a WebSocket has none of. Leave --profile out.',
+    );
   }
   return {
     ...WEBSOCKET_ENDPOINT,

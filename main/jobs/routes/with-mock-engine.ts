@@ -14,7 +14,9 @@ export function withMockEngine(route: Route, listen: string, options: CallOption
     throw new InputError('Give --mock-engine the port at which the connector looks for it, as in ws://127.0.0.1:9000.');
   }
   if (Math.min(options.concurrency, options.calls * options.profiles.length) > 1) {
-    throw new InputError('The mock engine cannot tell which of several calls a connector speaks for. Leave --concurrency out.');
+    throw new InputError(
+      'The mock engine cannot tell which of several calls a connector speaks for. Leave --concurrency out.',
+    );
   }
   return {
     ...route,

@@ -1,1 +1,3 @@
-export function BenchScreen(){return null}
+export function BenchScreen() {
+  return null;
+}

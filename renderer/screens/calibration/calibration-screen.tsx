@@ -2,7 +2,11 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Calibration } from '../../../calibration/record.ts';
 import { figure } from '../../../engine/report/words.ts';
-import { type CalibrateEvent, type CalibrateOptions, calibrateOptionsSchema } from '../../../main/jobs/calibrate-options.ts';
+import {
+  type CalibrateEvent,
+  type CalibrateOptions,
+  calibrateOptionsSchema,
+} from '../../../main/jobs/calibrate-options.ts';
 import { ask, perform } from '../../app/bridge.ts';
 import { useStored, valueOr } from '../../app/use-stored.ts';
 import { useTask } from '../../app/use-task.ts';
@@ -20,7 +24,15 @@ import { CalibrationView } from './calibration-view.tsx';
 
 const FIELDS: readonly FieldSpec[] = [
   CODEC,
-  { ...PROFILES, path: 'profile', kind: 'choice', label: 'Network profile', placeholder: 'clean', hint: undefined, choices: PROFILES.choices?.slice(1).map(({ value }) => ({ value, title: String(value) })) },
+  {
+    ...PROFILES,
+    path: 'profile',
+    kind: 'choice',
+    label: 'Network profile',
+    placeholder: 'clean',
+    hint: undefined,
+    choices: PROFILES.choices?.slice(1).map(({ value }) => ({ value, title: String(value) })),
+  },
   { ...AT_ONCE, placeholder: '24' },
 ];
 
@@ -35,7 +47,11 @@ const HISTORY: readonly Column<Calibration>[] = [
     cell: ({ ingress }) => figure(ingress.p95_abs_error_ms, 'estimate', 3),
     sortBy: ({ ingress }) => ingress.p95_abs_error_ms,
   },
-  { title: 'Verdict', width: 76, cell: ({ verdict: { passed } }) => <Badge tone={passed ? 'good' : 'bad'}>{passed ? 'passed' : 'failed'}</Badge> },
+  {
+    title: 'Verdict',
+    width: 76,
+    cell: ({ verdict: { passed } }) => <Badge tone={passed ? 'good' : 'bad'}>{passed ? 'passed' : 'failed'}</Badge>,
+  },
 ];
 
 export function CalibrationScreen(): JSX.Element {
@@ -51,7 +67,9 @@ export function CalibrationScreen(): JSX.Element {
   function start(options: CalibrateOptions): void {
     setSweep(undefined);
     setChosenMs(undefined);
-    task.start('Calibrating', (signal) => perform('calibrate', options, { signal, progress: (events) => setSweep(events.at(-1)) }));
+    task.start('Calibrating', (signal) =>
+      perform('calibrate', options, { signal, progress: (events) => setSweep(events.at(-1)) }),
+    );
   }
 
   function body(): JSX.Element {
@@ -65,12 +83,25 @@ export function CalibrationScreen(): JSX.Element {
     }
     if (stored.state === 'busy') return <Busy title="Reading this host's calibrations" />;
     if (stored.state === 'failed') return <Failure title="The calibrations cannot be read" detail={stored.message} />;
-    if (!current) return <Empty title="This host has not been calibrated" detail="A sweep takes a few seconds. A measurement also runs one by itself when none fits." />;
+    if (!current)
+      return (
+        <Empty
+          title="This host has not been calibrated"
+          detail="A sweep takes a few seconds. A measurement also runs one by itself when none fits."
+        />
+      );
     return (
       <div class="stack scroll grow">
         <CalibrationView calibration={current} />
         <Panel title="This host's history" class="history">
-          <DataTable label="Calibrations" columns={HISTORY} rows={history} current={current} onSelect={choose} onOpen={choose} />
+          <DataTable
+            label="Calibrations"
+            columns={HISTORY}
+            rows={history}
+            current={current}
+            onSelect={choose}
+            onOpen={choose}
+          />
         </Panel>
       </div>
     );
@@ -78,8 +109,18 @@ export function CalibrationScreen(): JSX.Element {
 
   return (
     <div class="columns">
-      <SetUp title="Calibration" form={form} task={task} command={form.command('calibrate')} action="Run a sweep" onStart={start}>
-        <p class="muted">A sweep calls a responder whose true latency is known, and finds how far this host's figures are from it. Without one, every figure is an upper bound.</p>
+      <SetUp
+        title="Calibration"
+        form={form}
+        task={task}
+        command={form.command('calibrate')}
+        action="Run a sweep"
+        onStart={start}
+      >
+        <p class="muted">
+          A sweep calls a responder whose true latency is known, and finds how far this host's figures are from it.
+          Without one, every figure is an upper bound.
+        </p>
         <Fields fields={FIELDS} form={form} />
       </SetUp>
       <section class="work">

@@ -13,18 +13,31 @@ interface ResidualsProps {
   readonly offGrid: readonly Point[] | undefined;
 }
 
-function ResidualChart({ points, offGrid, against, title }: ResidualsProps & { against: keyof Point; title: string }): JSX.Element {
+function ResidualChart({
+  points,
+  offGrid,
+  against,
+  title,
+}: ResidualsProps & { against: keyof Point; title: string }): JSX.Element {
   const series = useMemo((): Series[] => {
-    const of = (from: readonly Point[], residual: keyof Point) => from.map((point) => ({ x: point[against], y: point[residual] }));
+    const of = (from: readonly Point[], residual: keyof Point) =>
+      from.map((point) => ({ x: point[against], y: point[residual] }));
     const all: Series[] = [
       { name: 'Ingress', colour: 'ingress', as: 'points', points: of(points, 'residual_ms') },
       { name: 'Playout', colour: 'playout', as: 'points', points: of(points, 'playout_residual_ms') },
     ];
-    return offGrid ? [...all, { name: 'Off the grid', colour: 'series-4', as: 'points', points: of(offGrid, 'residual_ms') }] : all;
+    return offGrid
+      ? [...all, { name: 'Off the grid', colour: 'series-4', as: 'points', points: of(offGrid, 'residual_ms') }]
+      : all;
   }, [points, offGrid]);
   return (
     <Panel title={`Error by ${title.toLowerCase()}`}>
-      <Chart label={`Residuals against ${title.toLowerCase()}`} series={series} x={{ title: `${title} (ms)`, min: 0 }} y={{ title: 'Measured less true (ms)', min: 0, max: 0 }} />
+      <Chart
+        label={`Residuals against ${title.toLowerCase()}`}
+        series={series}
+        x={{ title: `${title} (ms)`, min: 0 }}
+        y={{ title: 'Measured less true (ms)', min: 0, max: 0 }}
+      />
     </Panel>
   );
 }

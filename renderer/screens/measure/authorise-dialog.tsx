@@ -15,8 +15,8 @@ export function AuthoriseDialog({ hosts, confirm, onClose }: Question & { onClos
   return (
     <Dialog title="May you call this system?" onClose={onClose}>
       <p>
-        The calls go to <strong>{hosts.join(' and ')}</strong>, outside this machine. Test calls need the permission of whoever
-        runs it, and may cost money. You are asked once for each host.
+        The calls go to <strong>{hosts.join(' and ')}</strong>, outside this machine. Test calls need the permission of
+        whoever runs it, and may cost money. You are asked once for each host.
       </p>
       <div class="row actions">
         <Button onClick={onClose}>Cancel</Button>

@@ -2,8 +2,20 @@
 import { CODEC_NAMES } from '../../../engine/audio/codecs.ts';
 import type { FieldSpec } from '../../form/model.ts';
 
-const number = (path: string, flag: string, label: string, placeholder: string): FieldSpec => ({ path, flag, label, placeholder, kind: 'number' });
-const text = (path: string, flag: string, label: string, placeholder?: string): FieldSpec => ({ path, flag, label, placeholder, kind: 'text' });
+const number = (path: string, flag: string, label: string, placeholder: string): FieldSpec => ({
+  path,
+  flag,
+  label,
+  placeholder,
+  kind: 'number',
+});
+const text = (path: string, flag: string, label: string, placeholder?: string): FieldSpec => ({
+  path,
+  flag,
+  label,
+  placeholder,
+  kind: 'text',
+});
 
 export function choicesOf(values: readonly (string | number)[]): FieldSpec['choices'] {
   return values.map((value) => ({ value, title: String(value) }));
@@ -17,7 +29,14 @@ export const TARGET: FieldSpec = {
 export const CALLS = number('calls', '--calls', 'Calls', '1');
 export const TURNS = number('turns', '--turns', 'Turns in each', '5');
 export const AT_ONCE = number('concurrency', '--concurrency', 'Calls at once', '1');
-export const CODEC: FieldSpec = { path: 'codec', flag: '--codec', label: 'Codec', kind: 'choice', placeholder: 'G.711', choices: choicesOf(CODEC_NAMES) };
+export const CODEC: FieldSpec = {
+  path: 'codec',
+  flag: '--codec',
+  label: 'Codec',
+  kind: 'choice',
+  placeholder: 'G.711',
+  choices: choicesOf(CODEC_NAMES),
+};
 
 export const TIMING: readonly FieldSpec[] = [
   number('greetingWaitMs', '--greeting-wait', 'Greeting wait (ms)', '3000'),
@@ -50,7 +69,14 @@ export const SIP: readonly FieldSpec[] = [
       { value: false, title: 'never', flag: '--no-srtp' },
     ],
   },
-  { path: 'sip.ptimeMs', flag: '--ptime', label: 'Packet length (ms)', kind: 'choice', placeholder: 'usual', choices: choicesOf([10, 20, 30, 40, 60]) },
+  {
+    path: 'sip.ptimeMs',
+    flag: '--ptime',
+    label: 'Packet length (ms)',
+    kind: 'choice',
+    placeholder: 'usual',
+    choices: choicesOf([10, 20, 30, 40, 60]),
+  },
   text('sip.publicAddress', '--public-address', 'Public address'),
   text('sip.stun', '--stun', 'STUN server'),
   { path: 'sip.rtpPorts', flag: '--rtp-ports', label: 'RTP ports', kind: 'range', placeholder: 'any' },
@@ -60,4 +86,10 @@ export const SIP: readonly FieldSpec[] = [
   { path: 'sip.certificateFile', flag: '--certificate', label: "This end's certificate and key", kind: 'file' },
   { path: 'sip.register', flag: '--register', label: 'Register first', kind: 'check' },
 ];
-export const PROFILES: FieldSpec = { path: 'profiles', flag: '--profile', label: 'Network profiles', kind: 'several', choices: choicesOf(['clean']) };
+export const PROFILES: FieldSpec = {
+  path: 'profiles',
+  flag: '--profile',
+  label: 'Network profiles',
+  kind: 'several',
+  choices: choicesOf(['clean']),
+};

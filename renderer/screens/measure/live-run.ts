@@ -10,7 +10,13 @@ export interface LiveTurn {
 
 type CallState = Extract<RunEvent, { type: 'state' }>;
 
-const STATE_WORDS = { dialling: 'Dialling', answered: 'Answered', speaking: 'Speaking', listening: 'Listening', ended: 'Ended' };
+const STATE_WORDS = {
+  dialling: 'Dialling',
+  answered: 'Answered',
+  speaking: 'Speaking',
+  listening: 'Listening',
+  ended: 'Ended',
+};
 /** The view trails the newest sound by this much, so that it scrolls evenly although sound comes in batches. */
 const TRAIL_MS = 80;
 

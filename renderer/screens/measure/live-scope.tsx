@@ -30,7 +30,8 @@ function drawSide({ context, palette, width, height }: Surface, run: LiveRun, si
     context.fillStyle = palette.selected;
     context.fillRect(from, 0, to - from, height);
     context.fillStyle = palette.text;
-    if (side === 'caller') context.fillText(milliseconds(outcome.figure.ingressMs, upperBound ? 'upper-bound' : 'estimate'), from + 4, 12);
+    if (side === 'caller')
+      context.fillText(milliseconds(outcome.figure.ingressMs, upperBound ? 'upper-bound' : 'estimate'), from + 4, 12);
   }
   context.fillStyle = palette[side];
   for (let x = 0; x < width; x++) {

@@ -53,7 +53,11 @@ export function LiveView({ run, visible, children }: LiveViewProps): JSX.Element
           {phase}
         </h2>
         {plannedTurns ? <span class="muted number">{`${turns.length} of ${plannedTurns} turns`}</span> : undefined}
-        {plannedTurns ? <progress aria-label="Turns done" max={plannedTurns} value={turns.length} /> : <progress key="open" aria-label={phase} />}
+        {plannedTurns ? (
+          <progress aria-label="Turns done" max={plannedTurns} value={turns.length} />
+        ) : (
+          <progress key="open" aria-label={phase} />
+        )}
       </div>
       <LiveScope run={run} visible={visible} />
       {[...remarks].slice(-MOST_REMARKS).map(([text, tone]) => (

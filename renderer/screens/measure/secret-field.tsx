@@ -25,7 +25,10 @@ interface SecretFieldProps {
 export function SecretField({ label, secret, onChange }: SecretFieldProps): JSX.Element {
   const { target, name, value, remember } = secret;
   const [forgotten, setForgotten] = useState(0);
-  const known = valueOr(useAsync(() => shell('secretsOf', target), [target, value === '', forgotten]), undefined);
+  const known = valueOr(
+    useAsync(() => shell('secretsOf', target), [target, value === '', forgotten]),
+    undefined,
+  );
   const source = known?.sources[name];
   async function forget(): Promise<void> {
     await shell('setSecret', { ...secret, value: '' });
@@ -35,7 +38,12 @@ export function SecretField({ label, secret, onChange }: SecretFieldProps): JSX.
     <div class="field">
       <Field label={label} hint={`A terminal takes it from ${name}.`}>
         <span class="row with-button">
-          <input type="password" placeholder={source} value={value} onInput={(event) => onChange({ ...secret, value: event.currentTarget.value })} />
+          <input
+            type="password"
+            placeholder={source}
+            value={value}
+            onInput={(event) => onChange({ ...secret, value: event.currentTarget.value })}
+          />
           {source?.startsWith('Kept') && <Button onClick={() => attempt(forget)}>Forget</Button>}
         </span>
       </Field>

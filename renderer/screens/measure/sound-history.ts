@@ -1,5 +1,5 @@
-import type { Audio } from '../../../engine/audio/audio.ts';
 import { dbovOfPower, energyOf } from '../../../engine/analysis/levels.ts';
+import type { Audio } from '../../../engine/audio/audio.ts';
 
 export const COLUMN_MS = 5;
 /** Stimuli are announced whole before they play, so this must span the view and the longest of them. */

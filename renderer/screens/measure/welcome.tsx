@@ -11,7 +11,12 @@ function bars(sizes: readonly number[], left: number, middle: number): string {
 export function Welcome({ first, onMeasure }: { first: boolean; onMeasure: (() => void) | undefined }): JSX.Element {
   return (
     <div class="state welcome">
-      <svg class="diagram" viewBox="0 0 560 170" role="img" aria-label="The wait runs from the end of the question to the start of the answer.">
+      <svg
+        class="diagram"
+        viewBox="0 0 560 170"
+        role="img"
+        aria-label="The wait runs from the end of the question to the start of the answer."
+      >
         <text x="20" y="44" class="muted">
           Caller
         </text>

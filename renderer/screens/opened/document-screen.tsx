@@ -1,1 +1,3 @@
-export function DocumentScreen(){return null}
+export function DocumentScreen() {
+  return null;
+}

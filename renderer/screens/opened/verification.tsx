@@ -1,1 +1,1 @@
-export async function chooseAndVerify(){}
+export async function chooseAndVerify() {}

@@ -23,7 +23,10 @@ export async function applyRetention(): Promise<void> {
   const { days, runs } = await ask('expiredRuns', {});
   if (runs.length === 0) return;
   await trashRuns(runs.map(({ folder }) => folder));
-  toast.set({ tone: 'good', text: `Moved ${counted(runs.length, 'run')} older than ${counted(days, 'day')} to the trash.` });
+  toast.set({
+    tone: 'good',
+    text: `Moved ${counted(runs.length, 'run')} older than ${counted(days, 'day')} to the trash.`,
+  });
 }
 
 export function RetentionDialog({ onClose }: { onClose: () => void }): JSX.Element {
@@ -31,7 +34,10 @@ export function RetentionDialog({ onClose }: { onClose: () => void }): JSX.Eleme
   const days = form.options?.olderThanDays;
   const preview = useAsync(async () => (days ? (await ask('expiredRuns', { olderThanDays: days })).runs : []), [days]);
   const expired = valueOr(preview, []);
-  useEffect(() => attempt(async () => form.change({ olderThanDays: String((await ask('retention', undefined)) ?? '') })), []);
+  useEffect(
+    () => attempt(async () => form.change({ olderThanDays: String((await ask('retention', undefined)) ?? '') })),
+    [],
+  );
 
   async function save(): Promise<void> {
     await ask('setRetention', { olderThanDays: days });
@@ -42,12 +48,16 @@ export function RetentionDialog({ onClose }: { onClose: () => void }): JSX.Eleme
   return (
     <Dialog title="Retention" onClose={onClose}>
       <form class="stack" onSubmit={submitting(form, () => attempt(save))}>
-        <p class="muted">Runs hold voices. With a limit, older runs go to the system's trash each time the app starts.</p>
+        <p class="muted">
+          Runs hold voices. With a limit, older runs go to the system's trash each time the app starts.
+        </p>
         <Fields fields={FIELDS} form={form} />
         {expired.length > 0 && (
           <ul class="short-list" aria-label="Runs past the limit">
             {expired.map((run) => (
-              <li key={run.folder}>{[dateTime(run.head?.started_unix_ms ?? 0), runName(run), ...run.labels].join(' · ')}</li>
+              <li key={run.folder}>
+                {[dateTime(run.head?.started_unix_ms ?? 0), runName(run), ...run.labels].join(' · ')}
+              </li>
             ))}
           </ul>
         )}

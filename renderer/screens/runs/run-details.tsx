@@ -14,7 +14,10 @@ function Figures({ measurement, results: { ingress, playout, bound } }: Summary)
   return (
     <Facts
       facts={[
-        ['Conditions', [measurement.codec, measurement.network_profile, BOUND_WORDS[bound].label].filter(Boolean).join(', ')],
+        [
+          'Conditions',
+          [measurement.codec, measurement.network_profile, BOUND_WORDS[bound].label].filter(Boolean).join(', '),
+        ],
         ['Ingress p50', milliseconds(ingress.p50_ms, bound)],
         ['Playout p50', milliseconds(playout.p50_ms, bound)],
       ]}
@@ -62,14 +65,26 @@ export function RunDetails({ run, others }: { run: LibraryRun; others: readonly 
         <Button kind="danger" icon="trash" label="Move to trash" disabled={mayBeLive} onClick={() => attempt(trash)} />
       </div>
       {damage && <Notice tone="bad">{damage}</Notice>}
-      {head && <Facts facts={[['Target', head.target], ['Started', dateTime(head.started_unix_ms)]]} />}
+      {head && (
+        <Facts
+          facts={[
+            ['Target', head.target],
+            ['Started', dateTime(head.started_unix_ms)],
+          ]}
+        />
+      )}
       {summaries.map((summary, index) => (
         <Figures key={index} {...summary} />
       ))}
       {head && !damage && <NotesFields run={run} id={head.id} />}
       {others.length > 0 && (
         <Field label="Compare with a baseline">
-          <select value="" onChange={({ currentTarget }) => currentTarget.value && show({ kind: 'comparison', paths: [currentTarget.value, folder] })}>
+          <select
+            value=""
+            onChange={({ currentTarget }) =>
+              currentTarget.value && show({ kind: 'comparison', paths: [currentTarget.value, folder] })
+            }
+          >
             <option value="">Choose a run…</option>
             {others.map((other) => (
               <option key={other.folder} value={other.folder}>

@@ -21,13 +21,15 @@ function figureColumn(title: string, pick: (results: Summary['results']) => numb
     hint: 'Ingress MRL, in milliseconds',
     width: 80,
     numeric: true,
-    cell: (run) => (run.summaries.length > 1 ? 'several' : figure(only(run) && pick(run.summaries[0].results), only(run)?.bound)),
+    cell: (run) =>
+      run.summaries.length > 1 ? 'several' : figure(only(run) && pick(run.summaries[0].results), only(run)?.bound),
     sortBy: (run) => (only(run) && pick(run.summaries[0].results)) ?? undefined,
   };
 }
 
 function turnsOf({ summaries }: LibraryRun): string {
-  const total = (name: 'n_reported' | 'n_attempted'): number => summaries.reduce((sum, { results }) => sum + results[name], 0);
+  const total = (name: 'n_reported' | 'n_attempted'): number =>
+    summaries.reduce((sum, { results }) => sum + results[name], 0);
   return summaries.length > 0 ? `${total('n_reported')} of ${total('n_attempted')}` : NO_FIGURE;
 }
 
@@ -90,12 +92,20 @@ export function RunsScreen(): JSX.Element {
         </Empty>
       );
     }
-    if (!current) return <Empty title="No run matches" detail="The search looks in names, targets, dates, labels and notes." />;
+    if (!current)
+      return <Empty title="No run matches" detail="The search looks in names, targets, dates, labels and notes." />;
     // The first click chooses a run, and a second one or Enter opens it.
     const pick = (run: LibraryRun): void => (run.folder === chosen ? openPaths([run.folder]) : setChosen(run.folder));
     return (
       <div class="columns">
-        <DataTable label="Runs" columns={COLUMNS} rows={runs} current={current} onSelect={({ folder }) => setChosen(folder)} onOpen={pick} />
+        <DataTable
+          label="Runs"
+          columns={COLUMNS}
+          rows={runs}
+          current={current}
+          onSelect={({ folder }) => setChosen(folder)}
+          onOpen={pick}
+        />
         <RunDetails key={current.folder} run={current} others={library.value.filter((run) => run !== current)} />
       </div>
     );
@@ -105,7 +115,14 @@ export function RunsScreen(): JSX.Element {
     <>
       <header class="toolbar">
         <h1>Runs</h1>
-        <input class="search" type="search" aria-label="Search runs" placeholder="Search" value={search} onInput={(event) => setSearch(event.currentTarget.value)} />
+        <input
+          class="search"
+          type="search"
+          aria-label="Search runs"
+          placeholder="Search"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
         <span class="grow" />
         <Button kind="quiet" icon="wave" onClick={() => attempt(() => chooseAndOpen(false))}>
           Open file…

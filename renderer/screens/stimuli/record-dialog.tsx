@@ -36,7 +36,9 @@ export function RecordDialog({ onClose }: { onClose: () => void }): JSX.Element 
 
   return (
     <Dialog title="Record a stimulus" onClose={onClose}>
-      <p class="muted">Ask one question, and leave half a second of quiet on each side. Your voice goes into every run that plays it.</p>
+      <p class="muted">
+        Ask one question, and leave half a second of quiet on each side. Your voice goes into every run that plays it.
+      </p>
       <div class="row">
         {level === undefined ? (
           <Button icon="record" onClick={start}>
@@ -60,7 +62,11 @@ export function RecordDialog({ onClose }: { onClose: () => void }): JSX.Element 
         <input value={name} onInput={(event) => setName(event.currentTarget.value)} />
       </Field>
       <div class="row actions">
-        <Button kind="primary" disabled={!take} onClick={() => take && importStimuli({ name, ...take }).then(onClose, fail)}>
+        <Button
+          kind="primary"
+          disabled={!take}
+          onClick={() => take && importStimuli({ name, ...take }).then(onClose, fail)}
+        >
           Add to the library
         </Button>
       </div>

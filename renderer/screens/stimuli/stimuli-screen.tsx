@@ -39,7 +39,8 @@ export function StimuliScreen(): JSX.Element {
   const chosen = chosenStimulus.use();
   const [recording, setRecording] = useState(false);
   const choose = ({ id }: ListedStimulus): void => chosenStimulus.set(id);
-  const current = library.state === 'done' ? (library.value.find(({ id }) => id === chosen) ?? library.value[0]) : undefined;
+  const current =
+    library.state === 'done' ? (library.value.find(({ id }) => id === chosen) ?? library.value[0]) : undefined;
   return (
     <>
       <header class="toolbar">
@@ -54,7 +55,14 @@ export function StimuliScreen(): JSX.Element {
       {library.state === 'busy' && <Busy title="Reading the stimuli" />}
       {library.state === 'failed' && <Failure title="The stimuli cannot be read" detail={library.message} />}
       {library.state === 'done' && (
-        <DataTable label="Stimuli" columns={COLUMNS} rows={library.value} current={current} onSelect={choose} onOpen={choose} />
+        <DataTable
+          label="Stimuli"
+          columns={COLUMNS}
+          rows={library.value}
+          current={current}
+          onSelect={choose}
+          onOpen={choose}
+        />
       )}
       {current && <StimulusEditor key={current.id} stimulus={current} />}
       {recording && <RecordDialog onClose={() => setRecording(false)} />}

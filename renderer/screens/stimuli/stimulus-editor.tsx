@@ -30,7 +30,8 @@ export function StimulusEditor({ stimulus }: { stimulus: ListedStimulus }): JSX.
       setDraft(undefined);
       storeChanged();
     });
-  const play = (from: number, to?: number): void => audio && player.play({ ...audio, samples: audio.samples.slice(0, to).fill(0, 0, from) });
+  const play = (from: number, to?: number): void =>
+    audio && player.play({ ...audio, samples: audio.samples.slice(0, to).fill(0, 0, from) });
   const remove = (): void => attempt(() => ask('removeStimulus', { stimulus: id }).then(storeChanged));
 
   return (
@@ -54,12 +55,22 @@ export function StimulusEditor({ stimulus }: { stimulus: ListedStimulus }): JSX.
           After the mark
         </Button>
         <span class="grow" />
-        {stimulus.origin === 'imported' && <Button kind="danger" icon="trash" label="Remove from the library" onClick={() => setRemoving(true)} />}
+        {stimulus.origin === 'imported' && (
+          <Button kind="danger" icon="trash" label="Remove from the library" onClick={() => setRemoving(true)} />
+        )}
       </div>
       {opened.state === 'busy' && <Busy title="Reading the sound" />}
       {opened.state === 'failed' && <Failure title="This stimulus cannot be read" detail={opened.message} />}
       {audio && (
-        <WaveformView class="grow" colour="caller" label={`Waveform of ${id}`} audio={audio} markerSample={endSample} onMarker={setDraft} playheadMs={player.positionMs} />
+        <WaveformView
+          class="grow"
+          colour="caller"
+          label={`Waveform of ${id}`}
+          audio={audio}
+          markerSample={endSample}
+          onMarker={setDraft}
+          playheadMs={player.positionMs}
+        />
       )}
       <footer class="row">
         <Field label="Speech ends (ms)">
@@ -68,16 +79,28 @@ export function StimulusEditor({ stimulus }: { stimulus: ListedStimulus }): JSX.
             step="any"
             min={0}
             value={asText(endSample)}
-            onChange={({ currentTarget }) => currentTarget.value && setDraft(samplesIn(currentTarget.valueAsNumber, rateHz))}
+            onChange={({ currentTarget }) =>
+              currentTarget.value && setDraft(samplesIn(currentTarget.valueAsNumber, rateHz))
+            }
           />
         </Field>
-        <Button kind="primary" disabled={endSample === stimulus.speech_end_sample} onClick={() => annotate({ speechEndMs: durationMs(endSample, rateHz) })}>
+        <Button
+          kind="primary"
+          disabled={endSample === stimulus.speech_end_sample}
+          onClick={() => annotate({ speechEndMs: durationMs(endSample, rateHz) })}
+        >
           Save
         </Button>
-        <Button disabled={!stimulus.moved && draft === undefined} title="Back to Turnscope's own annotation" onClick={() => annotate({ reset: true })}>
+        <Button
+          disabled={!stimulus.moved && draft === undefined}
+          title="Back to Turnscope's own annotation"
+          onClick={() => annotate({ reset: true })}
+        >
           Reset
         </Button>
-        <p class="grow small muted">Latency counts from the mark. Drag it, or scroll to zoom. Stored runs keep the mark that they had.</p>
+        <p class="grow small muted">
+          Latency counts from the mark. Drag it, or scroll to zoom. Stored runs keep the mark that they had.
+        </p>
         <Field label="Command starts (ms)">
           <input
             type="number"
@@ -85,7 +108,9 @@ export function StimulusEditor({ stimulus }: { stimulus: ListedStimulus }): JSX.
             min={0}
             placeholder="no wake word"
             value={command === undefined ? '' : asText(command)}
-            onChange={({ currentTarget }) => annotate({ commandStartMs: currentTarget.value ? currentTarget.valueAsNumber : null })}
+            onChange={({ currentTarget }) =>
+              annotate({ commandStartMs: currentTarget.value ? currentTarget.valueAsNumber : null })
+            }
           />
         </Field>
       </footer>
