@@ -36,6 +36,11 @@ export function audioFormatOf(head: Uint8Array): AudioFormat | undefined {
   return matching(SIGNATURES, head);
 }
 
+/** The name of an audio format that is known but cannot be decoded. */
+export function unreadFormatOf(head: Uint8Array): string | undefined {
+  return matching(UNREAD_SIGNATURES, head);
+}
+
 /** Skips an ID3v2 tag, which some programs also put before FLAC and WAV. Its size is in four bytes of seven bits. */
 function afterTag(bytes: Uint8Array): Uint8Array {
   if (String.fromCharCode(...bytes.subarray(0, 3)) !== 'ID3') return bytes;
@@ -47,7 +52,7 @@ export async function decodeAudio(file: Uint8Array, name: string): Promise<Sound
   const bytes = afterTag(file);
   const format = audioFormatOf(bytes) ?? audioFormatOf(file);
   if (format === undefined) {
-    const other = matching(UNREAD_SIGNATURES, bytes);
+    const other = unreadFormatOf(bytes);
     const what =
       file.length === 0 ? 'is empty' : other ? `is ${other}, which Turnscope cannot decode` : 'is not an audio file';
     throw new InputError(`${name} ${what}. Give WAV, FLAC, MP3 or Ogg Opus.`);
