@@ -6,7 +6,7 @@ import { Envelope } from './envelope.ts';
 import { roughFloorDbov } from './noise-floor.ts';
 import { type AnalysisSettings, STANDARD_SETTINGS, variantNamed } from './settings.ts';
 import { hasSound } from './sounds.ts';
-import { lengthOf, type Span } from './spans.ts';
+import { clipped, lengthOf, type Span } from './spans.ts';
 import { thresholdOf } from './thresholds.ts';
 import { dueOf, sampleDueAt } from './timeline.ts';
 
@@ -36,7 +36,8 @@ function crossingOf(source: EchoSource, talk: Span, line: Track): Crossing {
   const target = Envelope.of(line);
   const targetFrom = sampleDueAt(line, dueOf(source.track, talk.from));
   const around = { from: targetFrom - target.samplesIn(1000), to: targetFrom + target.samplesIn(3000) };
-  const audible = thresholdOf(variantNamed(STANDARD_SETTINGS, 'sensitive'), roughFloorDbov(target, around));
+  const floorDbov = roughFloorDbov(target, clipped(around, { from: 0, to: line.samples.length }));
+  const audible = thresholdOf(variantNamed(STANDARD_SETTINGS, 'sensitive'), floorDbov);
   return { source: source.heard, talk, target, targetFrom, audible };
 }
 

@@ -75,7 +75,7 @@ export class Envelope {
     return energy / (to - from);
   }
 
-  /** The powers of the whole 5 ms frames in a stretch, on the blocks' own grid: quick, for rough levels only. */
+  /** The powers of the sound's whole 5 ms frames in a stretch, on the blocks' own grid: quick, for rough levels only. */
   roughPowers(from: number, to: number): Float64Array {
     const first = LEAD + Math.ceil(Math.max(from, 0) / this.#block);
     const end = LEAD + Math.floor(Math.min(to, this.samples.length) / this.#block);

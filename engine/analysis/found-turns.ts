@@ -6,9 +6,9 @@ import { Envelope } from './envelope.ts';
 import { roughFloorDbov } from './noise-floor.ts';
 import type { AnalysisSettings } from './settings.ts';
 import { roughSoundsIn } from './sounds.ts';
-import { lengthOf, type Span } from './spans.ts';
+import { clipped, lengthOf, type Span } from './spans.ts';
 import { annotateSpan } from './speech-end.ts';
-import { type Talk, withStandardVariants } from './talk.ts';
+import { type Line, type Talk, withStandardVariants } from './talk.ts';
 import { lineLevels, thresholdOf } from './thresholds.ts';
 import { dueOf, firstIndexWhere, stampOf } from './timeline.ts';
 import type { Question } from './turn.ts';
@@ -75,18 +75,15 @@ function sortStretches(
   };
 }
 
-/** The caller's line, and the same without the agent's echo. */
-interface CallerLine extends Talk {
-  readonly track: Track;
-  readonly heard: Envelope;
-}
+type CallerLine = Line & Talk;
 
 /** Places t0 as for a stimulus. Its uncertainty is the spread of that end and those that the onset variants give. */
 function annotated(line: CallerLine, talk: Span, nextFrom: number, settings: AnalysisSettings): Question {
   const { track, heard, speechDbov } = line;
   const reach = heard.samplesIn(SURROUNDINGS_MS);
-  const span = { from: Math.max(0, talk.to - reach), to: Math.min(heard.samples.length, talk.to + reach) };
-  const roughDbov = roughFloorDbov(Envelope.of(track), span);
+  const around = clipped({ from: talk.to - reach, to: talk.to + reach }, line.call);
+  const span = clipped(around, { from: 0, to: heard.samples.length });
+  const roughDbov = roughFloorDbov(Envelope.of(track), around);
   const context = { span, speechDbov, roughFloorDbov: roughDbov, promptedFrom: undefined, floorTo: span.to };
   const { floorDbov = roughDbov, thresholds, raised } = lineLevels(track, heard, context, settings);
   const until = (afterMs: number): Span => ({

@@ -24,7 +24,8 @@ export function listenTo(
   const endSample = Math.min(track.samples.length, endNs === undefined ? Infinity : sampleStampedAt(track, endNs));
   const span = { from: Math.max(0, from - heard.samplesIn(HISTORY_MS)), to: endSample };
   const nearby = heard.samplesIn(NEARBY_MS);
-  const roughDbov = roughFloorDbov(Envelope.of(track), { from: from - nearby, to: Math.min(endSample, t0 + nearby) });
+  const around = { from: Math.max(from - nearby, Math.min(from, 0)), to: Math.min(endSample, t0 + nearby) };
+  const roughDbov = roughFloorDbov(Envelope.of(track), around);
   const floorTo = t0 - heard.samplesIn(settings.noise_floor_guard_ms);
   const speechDbov = speechLevelDbov(heard, span, roughDbov);
   const context = { span, promptedFrom: floorTo, floorTo, roughFloorDbov: roughDbov, speechDbov };

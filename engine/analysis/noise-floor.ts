@@ -2,6 +2,8 @@ import type { Envelope } from './envelope.ts';
 import { dbovOfPower } from './levels.ts';
 import type { Span } from './spans.ts';
 
+const ROUGH_FLOOR_SHARE = 0.1;
+
 /** The nearest-rank percentile, by selection, since sorting would take most of an analysis. It reorders `values`. */
 export function selectPercentile(values: Float64Array, percentile: number): number {
   const rank = Math.max(0, Math.ceil((percentile * values.length) / 100) - 1);
@@ -45,8 +47,13 @@ export function noiseFloorDbov(
   return powers.length > 0 ? dbovOfPower(selectPercentile(new Float64Array(powers), percentile)) : undefined;
 }
 
-/** The floor of a whole stretch, speech and holes included, to a decibel. It is for telling speech from the rest. */
+/**
+ * The floor of a whole stretch, speech and holes included, to a decibel. It is for telling speech from the rest.
+ * What lies outside the sound is a hole too: a side that sends only while it speaks has nothing else to show for one.
+ */
 export function roughFloorDbov(envelope: Envelope, { from, to }: Span): number {
   const powers = envelope.roughPowers(from, to);
-  return Math.round(dbovOfPower(powers.length > 0 ? selectPercentile(powers, 10) : 0));
+  const holes = (Math.max(0, -from) + Math.max(0, to - envelope.samples.length)) / envelope.window;
+  const rank = ROUGH_FLOOR_SHARE * (powers.length + holes) - holes;
+  return Math.round(dbovOfPower(rank > 0 ? selectPercentile(powers, (100 * rank) / powers.length) : 0));
 }

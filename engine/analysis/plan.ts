@@ -8,8 +8,8 @@ import { powerRatio } from './levels.ts';
 import type { AnalysisSettings } from './settings.ts';
 import { roughSoundsIn } from './sounds.ts';
 import { joined, type Span } from './spans.ts';
-import { findTalk } from './talk.ts';
-import { stampOf } from './timeline.ts';
+import { findTalk, type Line, type Talk } from './talk.ts';
+import { sampleStampedAt, stampOf } from './timeline.ts';
 import type { Question } from './turn.ts';
 
 /** An echo is looked for once in each stretch of talk, with pauses shorter than this closed. */
@@ -64,23 +64,21 @@ function planScripted({ caller, agent, answeredNs }: CallTracks, script: Script,
 }
 
 function planFound({ caller, agent, answeredNs }: CallTracks, settings: AnalysisSettings): Plan {
-  const clean = (line: Track, from: Track, heard: Envelope, said: readonly Span[], maxGain: number): EchoFree =>
-    setEchoAside({ track: from, heard, talk: joined(said, heard.samplesIn(ECHO_PAUSE_MS)), maxGain }, line, settings);
-  const sent = Envelope.of(caller);
-  const rawTalk = findTalk(caller, sent, settings);
-  const agentSide = clean(agent, caller, sent, rawTalk.stretches, FOUND_MAX_GAIN.agent);
-  const agentTalk = findTalk(agent, agentSide.heard, settings).stretches;
-  const { heard } = clean(caller, agent, agentSide.heard, agentTalk, FOUND_MAX_GAIN.caller);
-  const talk = heard === sent ? rawTalk : findTalk(caller, heard, settings);
-  const { questions, backchannels } = findTurns(
-    { track: caller, heard, ...talk },
-    agent,
-    agentTalk,
-    answeredNs,
-    settings,
-  );
-
+  const firstNs = Math.min(stampOf(caller, 0), stampOf(agent, 0)) as Ns;
   const lastNs = latest(stampOf(caller, caller.samples.length), stampOf(agent, agent.samples.length));
+  const talkOn = (track: Track, heard: Envelope): Line & Talk => {
+    const line = { track, heard, call: { from: sampleStampedAt(track, firstNs), to: sampleStampedAt(track, lastNs) } };
+    return { ...line, ...findTalk(line, settings) };
+  };
+  const withoutEchoOf = ({ track, heard, stretches }: Line & Talk, line: Track, maxGain: number): EchoFree =>
+    setEchoAside({ track, heard, talk: joined(stretches, heard.samplesIn(ECHO_PAUSE_MS)), maxGain }, line, settings);
+  const sent = talkOn(caller, Envelope.of(caller));
+  const agentSide = withoutEchoOf(sent, agent, FOUND_MAX_GAIN.agent);
+  const agentTalk = talkOn(agent, agentSide.heard);
+  const { heard } = withoutEchoOf(agentTalk, caller, FOUND_MAX_GAIN.caller);
+  const callerTalk = heard === sent.heard ? sent : talkOn(caller, heard);
+  const { questions, backchannels } = findTurns(callerTalk, agent, agentTalk.stretches, answeredNs, settings);
+
   const turns = questions.map((question, index) => {
     const next = questions.at(index + 1);
     return {

@@ -32,10 +32,15 @@ export function awayFrom(spans: Iterable<Span>, guard: number, whole: Span): Spa
   return result.filter((span) => lengthOf(span) > 0);
 }
 
+/** The part of a span that lies inside `whole`. */
+export function clipped({ from, to }: Span, whole: Span): Span {
+  return { from: Math.max(from, whole.from), to: Math.min(to, whole.to) };
+}
+
 /** The parts of `spans` that lie inside `whole`. */
 export function within(spans: readonly Span[], whole: Span): Span[] {
   return spans
     .filter(({ from, to }) => to > whole.from && from < whole.to)
-    .map(({ from, to }) => ({ from: Math.max(from, whole.from), to: Math.min(to, whole.to) }))
+    .map((span) => clipped(span, whole))
     .filter((span) => lengthOf(span) > 0);
 }

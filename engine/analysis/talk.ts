@@ -39,9 +39,22 @@ export function withStandardVariants(settings: AnalysisSettings): AnalysisSettin
   return { ...settings, onset_variants: STANDARD_SETTINGS.onset_variants };
 }
 
-/** `track` is the line as it came, and `heard` the same without its echo. */
-export function findTalk(track: Track, heard: Envelope, settings: AnalysisSettings): Talk {
-  const parts = partsOf(heard).map((span) => ({ span, roughFloorDbov: roughFloorDbov(Envelope.of(track), span) }));
+/** One side of a call. */
+export interface Line {
+  /** As it came. */
+  readonly track: Track;
+  /** The same without its echo. */
+  readonly heard: Envelope;
+  /** The whole call in this side's samples, which is longer than its track where it sends only while it speaks. */
+  readonly call: Span;
+}
+
+export function findTalk({ track, heard, call }: Line, settings: AnalysisSettings): Talk {
+  const spans = partsOf(heard);
+  const parts = spans.map((span) => ({
+    span,
+    roughFloorDbov: roughFloorDbov(Envelope.of(track), spans.length > 1 ? span : call),
+  }));
   const speechDbov = typicalSpeechDbov(parts.map((part) => speechLevelDbov(heard, part.span, part.roughFloorDbov)));
   const sounds = parts.flatMap((part) => {
     const context = { ...part, speechDbov, promptedFrom: undefined, floorTo: part.span.from };

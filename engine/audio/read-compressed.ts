@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts';
 import { fromFloats, joinSamples } from './audio.ts';
+import { flacFrames } from './flac-frames.ts';
 import { type CompressedFormat, framingOf } from './framing.ts';
 import { checkSize, type Sound } from './sound.ts';
 
@@ -20,8 +21,17 @@ interface StreamDecoder {
   free(): void;
 }
 
+async function flacDecoder(): Promise<StreamDecoder> {
+  const decoder = new (await import('@wasm-audio-decoders/flac')).FLACDecoder();
+  return { ready: decoder.ready, decode: (frame) => decoder.decodeFrames([frame]), free: () => decoder.free() };
+}
+
+function* evenPieces(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.subarray(at, at + PIECE_BYTES);
+}
+
 const DECODERS: Record<CompressedFormat, () => Promise<StreamDecoder>> = {
-  FLAC: async () => new (await import('@wasm-audio-decoders/flac')).FLACDecoder(),
+  FLAC: flacDecoder,
   MP3: async () => new (await import('mpg123-decoder')).MPEGDecoder(),
   'Ogg Opus': async () => new (await import('ogg-opus-decoder')).OggOpusDecoder(),
 };
@@ -36,8 +46,7 @@ async function* piecesOf(bytes: Uint8Array, format: CompressedFormat, name: stri
   const decoder = await DECODERS[format]();
   await decoder.ready;
   try {
-    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
-      yield await decoder.decode(bytes.subarray(at, at + PIECE_BYTES));
+    for (const piece of (format === 'FLAC' ? flacFrames : evenPieces)(bytes)) yield await decoder.decode(piece);
     if (decoder.flush !== undefined) yield await decoder.flush();
   } catch {
     throw damaged(name, format);
