@@ -51,7 +51,7 @@ export async function runMockEngine(
     clock: new RunClock(),
     voiceAt: (rate) => voices.get(rate) as Voice,
     nextDelayMs: () => options.delaysMs[answers++ % options.delaysMs.length],
-    tell: (truth, exchanged) => tell({ type: 'truth', truth, exchanged }),
+    tell: (answered) => tell({ type: 'truth', ...answered }),
   };
   const thread = new SocketThread();
   await new Promise<void>((resolve, reject) => {

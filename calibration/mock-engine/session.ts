@@ -8,17 +8,11 @@ import { afterMs, durationMs, msBetween, type Ns, samplesIn } from '../../engine
 import { fieldsOf } from '../../engine/traces/fields.ts';
 import type { ResponderOptions } from '../responder/options.ts';
 import { QuestionFinder } from '../responder/question-finder.ts';
-import type { Truth } from '../responder/truth.ts';
+import type { Answered } from '../responder/truth.ts';
 import type { Voice } from '../responder/voice.ts';
 import { committed, itemAdded, ResponseEvents, refusal } from './events.ts';
 import type { Outlet } from './outlet.ts';
 import { describeSession, FIRST_SETTINGS, updated } from './settings.ts';
-
-/** The sound of one turn at the engine, to compare with what the caller sent and got. */
-export interface Exchanged {
-  readonly question: Audio;
-  readonly reply: Audio;
-}
 
 export interface Client {
   readonly call: number;
@@ -32,7 +26,7 @@ export interface Engine {
   readonly clock: RunClock;
   voiceAt(sampleRateHz: number): Voice;
   nextDelayMs(): number;
-  tell(truth: Truth, exchanged: Exchanged): void;
+  tell(answered: Answered): void;
 }
 
 const DELTA_MS = 100;
@@ -175,7 +169,7 @@ export class MockSession {
       const sentMs = msBetween(t0Ns, sentNs) + leadingSilenceMs;
       const place = { call: this.#call, turn, caller_port: this.#port, in_frame_offset_ms: 0, off_grid: false };
       const times = { programmed_ms: delayMs + leadingSilenceMs, sent_ms: sentMs, due_ms: sentMs };
-      tell({ ...place, ...times, t0_host_ns: clock.toHost(t0Ns) }, { question, reply });
+      tell({ truth: { ...place, ...times, t0_host_ns: clock.toHost(t0Ns) }, exchanged: { question, reply } });
     });
   }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CODEC_NAMES } from '../../engine/audio/codecs.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
+import { mockEngineOptionsSchema } from '../mock-engine/options.ts';
 
 const spanMs = z.number().min(0).max(60_000);
 
@@ -28,6 +29,7 @@ export const responderOptionsSchema = z.object({
   leadMs: z.number().min(40).max(1000).default(60),
   codecs: z.tuple([z.enum(CODEC_NAMES)], z.enum(CODEC_NAMES)).default([...CODEC_NAMES]),
   sip: sipOptionsSchema.default({}),
+  engine: mockEngineOptionsSchema.prefault({}),
 });
 
 export type ResponderOptions = z.output<typeof responderOptionsSchema>;

@@ -2,14 +2,15 @@
 import { CallError } from '../../engine/errors.ts';
 import type { CallRecorder, Line, LineContext, Listener } from '../../engine/lines/line.ts';
 import { RunClock } from '../../engine/run-clock.ts';
+import { isWebsocketAddress } from '../mock-engine/options.ts';
 import { Answerer, type Stage } from './answerer.ts';
 import { openListener } from './listeners.ts';
 import type { ResponderOptions } from './options.ts';
-import type { Truth } from './truth.ts';
+import type { Answered, Truth } from './truth.ts';
 import { loadVoice, type Voice } from './voice.ts';
 
 export type ResponderEvent =
-  { readonly type: 'listening'; readonly address: string } | { readonly type: 'truth'; readonly truth: Truth };
+  { readonly type: 'listening'; readonly address: string } | ({ readonly type: 'truth' } & Answered);
 
 /** A caller that vanished without a goodbye is given up after this long. */
 const ABANDONED_MS = 120_000;
@@ -20,6 +21,9 @@ export async function respond(
   signal: AbortSignal,
   tell: (event: ResponderEvent) => void,
 ): Promise<void> {
+  if (isWebsocketAddress(options.listen)) {
+    return (await import('../mock-engine/mock-engine.ts')).runMockEngine(options, signal, tell);
+  }
   const { listener, sampleRatesHz, aheadMs } = await openListener(options);
   const calls = new Set<() => Promise<void>>();
   try {

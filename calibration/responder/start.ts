@@ -2,7 +2,7 @@ import { CallError } from '../../engine/errors.ts';
 import { startChild } from '../../native/child.ts';
 import type { ResponderInput } from './options.ts';
 import type { ResponderMessage } from './responder.child.ts';
-import type { Truth } from './truth.ts';
+import type { Answered, Truth } from './truth.ts';
 
 export interface RunningResponder {
   readonly address: string;
@@ -12,7 +12,10 @@ export interface RunningResponder {
 }
 
 /** Starts the reference responder in a process of its own, so that it shares nothing with the caller but sockets. */
-export function startResponder(options: ResponderInput): Promise<RunningResponder> {
+export function startResponder(
+  options: ResponderInput,
+  tell?: (answered: Answered) => void,
+): Promise<RunningResponder> {
   const child = startChild('responder.child');
   const truths: Truth[] = [];
   let complaints = '';
@@ -28,8 +31,10 @@ export function startResponder(options: ResponderInput): Promise<RunningResponde
     const fail = (why: string): void => reject(new CallError(`The built-in agent did not start: ${why}`));
     child.on('message', (message: ResponderMessage) => {
       if (message.type === 'listening') resolve({ address: message.address, truths, stop });
-      else if (message.type === 'truth') truths.push(message.truth);
-      else {
+      else if (message.type === 'truth') {
+        truths.push(message.truth);
+        tell?.(message);
+      } else {
         fail(message.message);
         child.kill();
       }

@@ -1,3 +1,4 @@
+import type { Audio } from '../../engine/audio/audio.ts';
 import type { HostNs } from '../../native/clock.ts';
 
 /** What really happened in one turn, at the responder's own socket or device. */
@@ -16,4 +17,10 @@ export interface Truth {
   /** Where in its packet that sample lay. */
   readonly in_frame_offset_ms: number;
   readonly off_grid: boolean;
+}
+
+export interface Answered {
+  readonly truth: Truth;
+  /** The sound of the turn at the mock engine, to compare with what the caller sent and got. */
+  readonly exchanged?: { readonly question: Audio; readonly reply: Audio };
 }

@@ -2,12 +2,14 @@
 import type { Command } from 'commander';
 import type { MeasureOptions } from '../jobs/measure-options.ts';
 import { collect, names, number } from './values.ts';
+import { type WebsocketFlags, websocketOptionsFrom, withWebsocketFlags } from './websocket-flags.ts';
 
 export interface CallFlags
-  extends Pick<
-    MeasureOptions,
-    'calls' | 'concurrency' | 'codec' | 'rate' | 'name' | 'config' | 'out' | 'calibrate' | 'authorised'
-  > {
+  extends WebsocketFlags,
+    Pick<
+      MeasureOptions,
+      'calls' | 'concurrency' | 'codec' | 'rate' | 'name' | 'config' | 'out' | 'calibrate' | 'authorised'
+    > {
   readonly stimulus?: string[];
   readonly profile?: string[];
   readonly patience?: number;
@@ -21,7 +23,7 @@ export interface CallFlags
 export const TARGET_HELP = 'reference, sip:…, sips:…, rtp://HOST:PORT, ws://…, wss://… or device:NAME';
 
 export function withCallFlags(command: Command): Command {
-  return command
+  command
     .optionsGroup('Calls:')
     .option('--calls <n>', 'how many calls to make (default: 1)', number)
     .option('--concurrency <n>', 'how many at once (default: 1)', number)
@@ -41,12 +43,14 @@ export function withCallFlags(command: Command): Command {
     .option('--no-calibrate', 'skip calibration, and give upper bounds')
     .option('--out <folder>', 'where to keep the run (default: in the library)')
     .option('--json', 'print JSON, one object a line');
+  return withWebsocketFlags(command);
 }
 
 export function callOptionsFrom(target: string, flags: CallFlags): MeasureOptions {
   const { calls, concurrency, codec, rate, name, config, out, calibrate, authorised } = flags;
   return {
     ...{ target, calls, concurrency, codec, rate, name, config, out, calibrate, authorised },
+    ...websocketOptionsFrom(flags),
     stimuli: flags.stimulus,
     profiles: flags.profile,
     patienceMs: flags.patience,

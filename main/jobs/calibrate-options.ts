@@ -3,7 +3,10 @@ import { CODEC_NAMES } from '../../engine/audio/codecs.ts';
 import { MOST_AT_ONCE } from './measure-options.ts';
 
 export const calibrateOptionsSchema = z.object({
-  codec: z.enum(CODEC_NAMES).default('pcmu'),
+  /** The WebSocket point, against the mock engine, in place of the RTP one. */
+  websocket: z.boolean().default(false),
+  /** The default is pcmu, and over a WebSocket PCM. */
+  codec: z.enum(CODEC_NAMES).optional(),
   profile: z.string().default('clean'),
   /** The calibration holds for up to this many calls at once. A sweep never uses fewer than 24. */
   concurrency: z.int().min(1).max(MOST_AT_ONCE).default(1),

@@ -1,14 +1,23 @@
+import { sweepWebsocket } from '../../calibration/mock-engine/sweep.ts';
 import type { Calibration } from '../../calibration/record.ts';
 import { sweepRtp } from '../../calibration/rtp-sweep.ts';
 import { storeCalibration } from '../../calibration/store.ts';
+import type { SweepControl } from '../../calibration/sweep.ts';
 import { validated } from '../../engine/errors.ts';
+import { refuseProfiles, wireFormatFor } from '../../engine/lines/websocket/dialer.ts';
 import { type CalibrateEvent, type CalibrateOptions, calibrateOptionsSchema } from './calibrate-options.ts';
 import type { Job } from './job.ts';
 
-/** Calibrates this host's RTP path, and stores the result for the runs that it fits. */
+function sweep(input: CalibrateOptions, control: SweepControl): Promise<Calibration> {
+  const { websocket, codec, profile, concurrency } = validated(calibrateOptionsSchema, input, 'calibrate');
+  if (!websocket) return sweepRtp({ codec: codec ?? 'pcmu', profile, concurrency }, control);
+  refuseProfiles([profile]);
+  return sweepWebsocket({ codec: wireFormatFor(codec, {}).codec, concurrency }, control);
+}
+
+/** Calibrates this host's RTP or WebSocket path, and stores the result for the runs that it fits. */
 export const calibrate: Job<CalibrateOptions, CalibrateEvent, Calibration> = async (input, { signal, progress }) => {
-  const sweep = validated(calibrateOptionsSchema, input, 'calibrate');
-  const calibration = await sweepRtp(sweep, { signal, progress: (done, total) => progress({ done, total }) });
+  const calibration = await sweep(input, { signal, progress: (done, total) => progress({ done, total }) });
   storeCalibration(calibration);
   return calibration;
 };

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { CODEC_NAMES } from '../../engine/audio/codecs.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
+import { websocketOptionsSchema } from '../../engine/lines/websocket/options.ts';
 
 const MOST_CALLS = 100_000;
 export const MOST_AT_ONCE = 1000;
@@ -39,6 +40,9 @@ export const callOptionsSchema = z.object({
   /** Asks for `sound` events, for a live display. */
   monitor: z.boolean().default(false),
   sip: sipOptionsSchema.default({}),
+  websocket: websocketOptionsSchema.default({}),
+  /** Where to run the mock engine, for a target that is a connector which points at it. */
+  mockEngine: z.string().trim().min(1).optional(),
 });
 
 export const measureOptionsSchema = callOptionsSchema.extend({

@@ -25,6 +25,13 @@ export function parseWebsocketUrl(text: string): URL {
   return url;
 }
 
+export function refuseProfiles(profiles: readonly string[]): void {
+  if (profiles.every((profile) => profile === 'clean')) return;
+  throw new InputError(
+    'Network profiles delay and drop RTP packets, which a WebSocket has none of. Leave --profile out.',
+  );
+}
+
 /** Checks that the options go together, and says what audio they ask for. */
 export function wireFormatFor(codec: CodecName | undefined, options: WebsocketOptions): WireFormat {
   const { protocol = 'realtime', parameters = [] } = options;

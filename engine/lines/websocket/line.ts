@@ -71,7 +71,7 @@ export class WebsocketLine implements Line {
       void this.hangUp();
       this.#context.ended(
         'failure',
-        `The agent sent over ${MOST_QUEUED_S} s of audio ahead of time. Check --sample-rate.`,
+        `The agent sent over ${MOST_QUEUED_S} s of audio ahead of time. Check --pcm-rate.`,
       );
     }
   }

@@ -31,6 +31,7 @@ export function calibrateCommand(program: Command): void {
     .option('--concurrency <n>', 'hold for this many calls at once (at least 24 are made)', number)
     .option('--codec <name>', 'pcmu, pcma, g722 or opus (default: pcmu)')
     .option('--profile <name>', 'a network profile (default: clean)')
+    .option('--websocket', 'calibrate the WebSocket point, against the mock engine (default codec: PCM)')
     .option('--json', 'print the calibration as JSON')
     .action(calibrateRtp);
 }

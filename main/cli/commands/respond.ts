@@ -4,23 +4,25 @@ import type { Truth } from '../../../calibration/responder/truth.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { print, printJson } from '../output.ts';
 import { collect, names, number } from '../values.ts';
+import { type MockEngineFlags, mockEngineOptionsFrom, withMockEngineFlags } from '../websocket-flags.ts';
 
-type Flags = Pick<ResponderInput, 'listen' | 'answer' | 'greeting' | 'silentEvery' | 'dtx'> & {
-  readonly delay?: number[];
-  readonly stimulus?: string[];
-  readonly filler?: number;
-  readonly holding?: number;
-  readonly ramp?: number;
-  readonly noise?: number;
-  readonly json?: boolean;
-};
+type Flags = MockEngineFlags &
+  Pick<ResponderInput, 'listen' | 'answer' | 'greeting' | 'silentEvery' | 'dtx'> & {
+    readonly delay?: number[];
+    readonly stimulus?: string[];
+    readonly filler?: number;
+    readonly holding?: number;
+    readonly ramp?: number;
+    readonly noise?: number;
+    readonly json?: boolean;
+  };
 
 function inWords({ call, turn, sent_ms, programmed_ms }: Truth): string {
   return `call ${call}, turn ${turn}: answered after ${sent_ms.toFixed(3)} ms (programmed ${programmed_ms} ms)`;
 }
 
 export function respondCommand(program: Command): void {
-  program
+  const command = program
     .command('respond')
     .summary('run the reference responder, an agent whose latency is known')
     .description('Answers calls after a programmed delay. It prints its address, then the true latency of each turn.')
@@ -40,13 +42,14 @@ export function respondCommand(program: Command): void {
     .option('--noise <dBov>', 'add white noise at this level, such as -55', number)
     .option('--silent-every <n>', 'leave every nth turn unanswered', number)
     .option('--dtx', 'send packets only while speaking')
-    .option('--json', 'print the address and each turn as JSON')
-    .action(async ({ delay, stimulus, filler, holding, ramp, noise, json, ...rest }: Flags) => {
+    .option('--json', 'print the address and each turn as JSON');
+  withMockEngineFlags(command).action(
+    async ({ delay, stimulus, filler, holding, ramp, noise, json, ...rest }: Flags) => {
       const signal = interruptSignal();
       const { respond } = await import('../../jobs/respond.ts');
       const sound = { fillerMs: filler, holdingMs: holding, rampMs: ramp, noiseDbov: noise };
       await respond(
-        { ...rest, ...sound, delaysMs: delay, stimuli: stimulus },
+        { ...rest, ...sound, delaysMs: delay, stimuli: stimulus, engine: mockEngineOptionsFrom(rest) },
         {
           signal,
           progress(event) {
@@ -55,5 +58,6 @@ export function respondCommand(program: Command): void {
           },
         },
       );
-    });
+    },
+  );
 }

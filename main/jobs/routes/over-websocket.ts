@@ -1,10 +1,10 @@
 import { sweepWebsocket, websocketConditions } from '../../../calibration/mock-engine/sweep.ts';
 import { instrumentError } from '../../../calibration/summary.ts';
-import { InputError } from '../../../engine/errors.ts';
 import { bareHost } from '../../../engine/lines/host-address.ts';
 import {
   createWebsocketDialer,
   parseWebsocketUrl,
+  refuseProfiles,
   WEBSOCKET_ENDPOINT,
   wireFormatFor,
 } from '../../../engine/lines/websocket/dialer.ts';
@@ -17,11 +17,7 @@ export async function websocketRoute(options: CallOptions): Promise<Route> {
   const { target, websocket, profiles } = options;
   const url = parseWebsocketUrl(target);
   const { codec } = wireFormatFor(options.codec, websocket);
-  if (profiles.some((profile) => profile !== 'clean')) {
-    throw new InputError(
-      'Network profiles delay and drop RTP packets, which a WebSocket has none of. Leave --profile out.',
-    );
-  }
+  refuseProfiles(profiles);
   return {
     ...WEBSOCKET_ENDPOINT,
     target: withoutSecrets(target),

@@ -7,12 +7,16 @@ const ROUTES: readonly (readonly [RegExp, () => Promise<RouteMaker>])[] = [
   [/^reference$/i, async () => (await import('./over-rtp.ts')).referenceRoute],
   [/^sips?:/i, async () => (await import('./over-rtp.ts')).sipRoute],
   [/^rtp:/i, async () => (await import('./over-rtp.ts')).bareRtpRoute],
+  [/^wss?:/i, async () => (await import('./over-websocket.ts')).websocketRoute],
 ];
 
 export async function routeTo(options: CallOptions): Promise<Route> {
   const load = ROUTES.find(([scheme]) => scheme.test(options.target))?.[1];
-  if (load) return (await load())(options);
-  throw new InputError(
-    `${options.target} is not a target. Give reference, sip:USER@HOST, sips:USER@HOST, rtp://HOST:PORT, ws://…, wss://… or device:NAME.`,
-  );
+  if (!load)
+    throw new InputError(
+      `${options.target} is not a target. Give reference, sip:USER@HOST, sips:USER@HOST, rtp://HOST:PORT, ws://…, wss://… or device:NAME.`,
+    );
+  const route = await (await load())(options);
+  if (options.mockEngine === undefined) return route;
+  return (await import('./with-mock-engine.ts')).withMockEngine(route, options.mockEngine, options);
 }

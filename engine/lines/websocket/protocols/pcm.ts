@@ -7,7 +7,7 @@ import { labelled } from './json.ts';
 export const pcm: Protocol = {
   format(codec, { sampleRateHz = 16_000 }) {
     if (codec === undefined) return { codec: 'L16', sampleRateHz };
-    throw new InputError('Raw PCM has no codec. Leave --codec out, and give its rate with --sample-rate.');
+    throw new InputError('Raw PCM has no codec. Leave --codec out, and give its rate with --pcm-rate.');
   },
 
   open: async () => ({ audio: (bytes) => bytes }),

@@ -30,7 +30,7 @@ function checkFormats(session: Fields, wanted: WireFormat): void {
       continue;
     const kept = stated ? `${stated.codec} at ${stated.sampleRateHz} Hz` : 'an unknown format';
     throw new CallError(
-      `The Realtime server keeps its ${side} audio in ${kept}, not ${wanted.codec} at ${wanted.sampleRateHz} Hz. Match it with --codec or --sample-rate.`,
+      `The Realtime server keeps its ${side} audio in ${kept}, not ${wanted.codec} at ${wanted.sampleRateHz} Hz. Match it with --codec or --pcm-rate.`,
     );
   }
 }

@@ -12,7 +12,7 @@ function sid(prefix: string): string {
 export const twilio: Protocol = {
   format(codec = 'pcmu', { sampleRateHz = 8000 }) {
     if (codec === 'pcmu' && sampleRateHz === 8000) return { codec: 'PCMU', sampleRateHz };
-    throw new InputError('Twilio Media Streams carry only pcmu at 8000 Hz. Leave --codec and --sample-rate out.');
+    throw new InputError('Twilio Media Streams carry only pcmu at 8000 Hz. Leave --codec and --pcm-rate out.');
   },
 
   async open(socket, _format, { parameters = [] }) {
