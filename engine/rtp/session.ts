@@ -77,8 +77,11 @@ export class RtpSession {
           kernelNs: kernelNs === undefined ? undefined : clock.fromHost(kernelNs),
         });
     };
+    const tick = (): void => {
+      if (session) session.#tick();
+    };
     const owners = [
-      { received, tick: () => session && session.#tick() },
+      { received, tick },
       { received, tick() {} },
     ] as const;
     const sockets = await openSockets(owners).catch((error: Error) => {

@@ -148,8 +148,9 @@ export class Leg {
       // sip.js does not know UPDATE (RFC 3311), so it reaches the dialog's delegate by the way that INFO takes.
       const dialog = core.dialogs.get(request.callId + request.toTag + request.fromTag) as SessionDialog | undefined;
       if (!dialog) core.replyStateless(request, { statusCode: 481 });
-      else if (dialog.sequenceGuard(request))
-        dialog.delegate?.onInfo?.(new UserAgentServer(NonInviteServerTransaction, core, request));
+      // RFC 3261 §12.2.2
+      else if (request.cseq <= (dialog.remoteSequenceNumber ?? 0)) core.replyStateless(request, { statusCode: 500 });
+      else dialog.delegate?.onInfo?.(new UserAgentServer(NonInviteServerTransaction, core, request));
     } else core.receiveIncomingRequestFromTransport(request);
   }
 }

@@ -58,14 +58,14 @@ export interface CustomHeaders {
 const VARIABLE = /\$\{(\w+)\}/g;
 
 export function customHeaders({ headers = [] }: SipOptions): CustomHeaders {
-  const valueOf = (_: string, name: string): string => {
+  const fromEnvironment = (_: string, name: string): string => {
     const value = process.env[name]?.trim();
     if (!value || /\p{Cc}/u.test(value))
       throw new InputError(`A header needs the environment variable ${name}. Set it to one line of text.`);
     return value;
   };
   return {
-    lines: headers.map((line) => line.replace(VARIABLE, valueOf)),
+    lines: headers.map((line) => line.replace(VARIABLE, fromEnvironment)),
     secretNames: headers.filter((line) => line.match(VARIABLE)).map((line) => line.split(':')[0].trim()),
   };
 }

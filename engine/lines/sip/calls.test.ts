@@ -134,7 +134,7 @@ describe.concurrent('a call', () => {
 
   test('carries a caller id and headers, and records none from the environment', async (t) => {
     process.env.TURNSCOPE_TEST_PIN = 'open sesame';
-    const headers = ['X-Agent: 7', 'X-Pin: ${TURNSCOPE_TEST_PIN}'];
+    const headers = ['X-Agent: 7', `X-Pin: \${TURNSCOPE_TEST_PIN}`];
     const [caller, agent] = await connected(t, { caller: { callerId: '+1 (555) 010-0199', headers } });
     const [[sent], [received]] = [caller.messages(), agent.messages()];
     t.expect(['From', 'X-Agent', 'X-Pin'].map((name) => header(received, name).split(';')[0])).toEqual([
