@@ -26,7 +26,7 @@ describe.concurrent('a run', () => {
     ['SIP', [], [], {}],
     ['SIP with A-law', [], ['--codec', 'pcma'], {}],
     ['bare RTP', ['--listen', 'rtp://127.0.0.1:0'], [], {}],
-    ['the portable loop', [], [], { TURNSCOPE_MEDIA_LOOP: 'portable', TURNSCOPE_REALTIME: '0' }],
+    ['the portable loop', [], [], { TURNSCOPE_MEDIA_LOOP: 'portable' }],
     ['an agent that sends only while it speaks', ['--dtx'], [], {}],
     ['a noisy line', ['--noise', '-50'], [], {}],
   ])('over %s gives the true latency of each turn', async ([, responderFlags, flags, env]) => {

@@ -8,7 +8,7 @@ const spanMs = z.number().min(0).max(60_000);
 export const responderOptionsSchema = z.object({
   listen: z.string().default('sip:127.0.0.1:0'),
   /** From the question's last speech sample to the answer's first. Answers take them in rotation. */
-  delaysMs: z.array(spanMs.min(-2000)).min(1).default([457]),
+  delaysMs: z.array(z.number().min(-2000).max(60_000)).min(1).default([457]),
   /** Questions to know by their start, besides the built-in ones. */
   stimuli: z.array(z.string()).default([]),
   answer: z.enum(['answer', 'short-answer', 'long-answer']).default('answer'),
