@@ -32,6 +32,15 @@ async function bundle(outdir, entryPoints) {
   });
 }
 
+// The HTML report carries this script and this stylesheet inside itself.
+await build({
+  entryPoints: ['main.tsx', 'page.css'].map((file) => ({ in: `renderer/viewer/page/${file}`, out: 'report-page' })),
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: ['chrome123', 'firefox125', 'safari17.5'],
+  logLevel: 'warning',
+});
 await bundle('dist', {
   turnscope: 'main/cli/turnscope.ts',
   ...entriesIn(['native', 'engine', 'calibration', 'main'], /\.(worker|child)\.ts$/),

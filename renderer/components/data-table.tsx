@@ -5,6 +5,8 @@ import { useSize } from './use-size.ts';
 export interface Column<Row> {
   readonly title: string;
   readonly hint?: string;
+  /** Shown in place of the title. */
+  readonly head?: ComponentChildren;
   /** In pixels. Columns without one share the rest. */
   readonly width?: number;
   readonly numeric?: boolean;
@@ -86,7 +88,7 @@ export function DataTable<Row>({ label, columns, rows, current, onSelect, onOpen
       >
         <thead>
           <tr>
-            {columns.map(({ title, hint, width, numeric, sortBy }) => (
+            {columns.map(({ title, head, hint, width, numeric, sortBy }) => (
               <th
                 key={title}
                 title={hint}
@@ -100,7 +102,7 @@ export function DataTable<Row>({ label, columns, rows, current, onSelect, onOpen
                     {title === sort.title && <span aria-hidden="true">{sort.direction > 0 ? ' ↑' : ' ↓'}</span>}
                   </button>
                 ) : (
-                  title
+                  (head ?? title)
                 )}
               </th>
             ))}

@@ -8,8 +8,6 @@ import { Method } from './results/method.tsx';
 import { ResultsView } from './results/results-view.tsx';
 import { SideBySide } from './results/side-by-side.tsx';
 import type { RunSource } from './source.ts';
-import { BreakdownView } from './traces/breakdown-view.tsx';
-import { TraceView } from './traces/trace-view.tsx';
 import type { WhatIf } from './use-what-if.ts';
 
 export interface RunTab {
@@ -57,21 +55,10 @@ function callTabs({ source, whatIf, report, place, select, inspect }: RunState):
 
 export function reportTabs(state: RunState): RunTab[] {
   const { source, whatIf, report, place, inspect } = state;
-  const { breakdowns = [] } = report;
   const current = report.measurements.find(({ call, turn }) => call === place?.call && turn === place.turn);
   return [
     { id: 'results', title: 'Results', body: () => <ResultsView report={report} current={current} onOpen={inspect} /> },
     ...callTabs(state),
-    ...breakdowns.map((breakdown, index) =>
-      page(`stages-${index}`, breakdowns.length > 1 ? breakdown.title : 'Stages', () => (
-        <BreakdownView
-          key={breakdown}
-          breakdown={breakdown}
-          bound={report.results.bound}
-          onInspect={source.loadCall && inspect}
-        />
-      )),
-    ),
     ...(whatIf.reports.length > 1
       ? [page('groups', 'Side by side', () => <SideBySide reports={whatIf.reports} />)]
       : []),
@@ -86,12 +73,4 @@ export function reportTabs(state: RunState): RunTab[] {
       </div>
     )),
   ];
-}
-
-export function traceTabs({ traces = [] }: RunSource): RunTab[] {
-  return traces.map((trace, index) =>
-    page(`trace-${index}`, traces.length > 1 ? `Trace ${index + 1}` : 'Trace', () => (
-      <TraceView key={trace} trace={trace} />
-    )),
-  );
 }

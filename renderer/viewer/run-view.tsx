@@ -5,7 +5,7 @@ import { Button } from '../components/button.tsx';
 import { Empty } from '../components/states.tsx';
 import { Tabs } from '../components/tabs.tsx';
 import type { Place } from './inspector/turn-inspector.tsx';
-import { reportTabs, traceTabs } from './run-tabs.tsx';
+import { reportTabs } from './run-tabs.tsx';
 import type { RunSource } from './source.ts';
 import { groupName } from './text.ts';
 import { useWhatIf } from './use-what-if.ts';
@@ -27,7 +27,7 @@ export function RunView({ source, actions }: RunViewProps): JSX.Element {
   const [asking, setAsking] = useState(false);
   const report: Report | undefined = whatIf.reports[group];
 
-  const select = ({ call, turn }: Place): void => setPlace({ call, turn });
+  const select = ({ call, turn, atNs }: Place): void => setPlace({ call, turn, atNs });
   function inspect(to: Place): void {
     select(to);
     if (source.loadCall) setTabId('inspector');
@@ -37,10 +37,7 @@ export function RunView({ source, actions }: RunViewProps): JSX.Element {
     setPlace(undefined);
   }
 
-  const tabs = [
-    ...(report ? reportTabs({ source, whatIf, report, place, select, inspect }) : []),
-    ...traceTabs(source),
-  ];
+  const tabs = report ? reportTabs({ source, whatIf, report, place, select, inspect }) : [];
   const tab = tabs.find(({ id }) => id === tabId) ?? tabs[0];
   return (
     <div class="run-view">

@@ -7,28 +7,12 @@ import { type Fact, Facts } from '../../components/panel.tsx';
 import { Standing } from '../results/summary.tsx';
 import { levelText, remarksOn } from '../text.ts';
 import { clockText } from '../waveform/span.ts';
+import { ZoomLink } from './zoom-link.tsx';
 
 interface TurnDetailsProps {
   readonly turn: Measurement;
   readonly report: Report;
   readonly zoomTo: (instantNs: number) => void;
-}
-
-export function ZoomLink({
-  text,
-  atNs,
-  zoomTo,
-}: {
-  text: string;
-  atNs?: number;
-  zoomTo: (instantNs: number) => void;
-}): JSX.Element {
-  if (atNs === undefined) return <span>{text}</span>;
-  return (
-    <button type="button" class="link" title="Zoom to this sample" onClick={() => zoomTo(atNs)}>
-      {text}
-    </button>
-  );
 }
 
 export function TurnDetails({ turn, report, zoomTo }: TurnDetailsProps): JSX.Element {

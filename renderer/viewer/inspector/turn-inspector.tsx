@@ -3,14 +3,17 @@ import { useMemo } from 'preact/hooks';
 import { type VariantName, variantNamed } from '../../../engine/analysis/settings.ts';
 import { isReported, type Measurement, type Report } from '../../../engine/report/schema.ts';
 import { figure } from '../../../engine/report/words.ts';
+import { NS_PER_S } from '../../../engine/time.ts';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Icon } from '../../components/icon.tsx';
 import type { RunSource } from '../source.ts';
 import { remarksOn, turnName } from '../text.ts';
 import type { WhatIf } from '../use-what-if.ts';
+import { around, clockText } from '../waveform/span.ts';
 import { withVariant } from '../what-if-bar.tsx';
 import { type Exhibit, stepsThrough } from './exhibit.ts';
 import { Inspector } from './inspector.tsx';
+import type { Marker, Marks } from './scene.ts';
 import { TurnDetails } from './turn-details.tsx';
 import { turnMarks } from './turn-marks.ts';
 
@@ -18,6 +21,8 @@ import { turnMarks } from './turn-marks.ts';
 export interface Place {
   readonly call: number;
   readonly turn?: number;
+  /** An instant to look at, in place of a turn. */
+  readonly atNs?: number;
 }
 
 interface TurnInspectorProps {
@@ -57,15 +62,27 @@ const COLUMNS: Column<Measurement>[] = [
   },
 ];
 
-function exhibitOf(report: Report, call: number, turn: Measurement | undefined): Exhibit {
+/** Of the place's own turn, else the one under way at its instant, else its call's first. */
+function indexOf(turns: readonly Measurement[], { call, turn, atNs = -Infinity }: Place): number {
+  const underWay = turns.findLastIndex((each) => each.call === call && (each.t0_ns ?? Infinity) <= atNs);
+  return underWay >= 0 ? underWay : turns.findIndex((each) => each.call === call && each.turn === (turn ?? each.turn));
+}
+
+function withInstant(marks: Marks, atNs: number | undefined): Marks {
+  if (atNs === undefined) return marks;
+  const here: Marker = { atNs, label: clockText(atNs, 3), colour: 'accent' };
+  return { ...marks, focus: around(atNs, 2 * NS_PER_S), markers: [here, ...marks.markers] };
+}
+
+function exhibitOf(report: Report, { call, atNs }: Place, turn: Measurement | undefined): Exhibit {
   const reported = report.measurements.filter((each) => each.call === call).filter(isReported);
   const failure = report.calls.find((each) => each.call === call)?.failure;
   return {
-    id: turn?.id ?? `c${call}`,
+    id: [call, turn?.turn, atNs].join(),
     call,
     title: turn ? turnName(turn) : `Call ${call}`,
     depthMs: report.measurement.playout_target_ms,
-    marks: (tracks) => (turn ? turnMarks(turn, report, tracks) : { markers: [], brackets: [] }),
+    marks: (tracks) => withInstant(turn ? turnMarks(turn, report, tracks) : { markers: [], brackets: [] }, atNs),
     waits: reported.map(({ t0_ns, t1_ns }) => ({ fromNs: t0_ns, toNs: t1_ns })),
     details: (zoomTo) =>
       turn ? <TurnDetails turn={turn} report={report} zoomTo={zoomTo} /> : <p>{failure ?? 'There is no turn here.'}</p>,
@@ -74,9 +91,9 @@ function exhibitOf(report: Report, call: number, turn: Measurement | undefined):
 
 export function TurnInspector({ source, report, place, whatIf, onOpen }: TurnInspectorProps): JSX.Element {
   const turns = report.measurements;
-  const at = turns.findIndex(({ call, turn }) => call === place.call && turn === (place.turn ?? turn));
+  const at = indexOf(turns, place);
   const turn: Measurement | undefined = turns[at];
-  const exhibit = useMemo(() => exhibitOf(report, place.call, turn), [report, place.call, turn]);
+  const exhibit = useMemo(() => exhibitOf(report, place, turn), [report, place, turn]);
 
   /** A threshold is the higher of two rules, so the margin gives way where it would hold the line above the pointer. */
   function moveThreshold(name: VariantName, levelDbov: number): void {

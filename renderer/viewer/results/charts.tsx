@@ -5,7 +5,7 @@ import { BOUND_WORDS, capitalised } from '../../../engine/report/words.ts';
 import { type Axis, Chart, type Series } from '../../components/chart.tsx';
 import type { Colour } from '../../components/palette.ts';
 import { Panel } from '../../components/panel.tsx';
-import { byTurn, cumulative, histograms, type Timed, type TurnPoint, timed } from './series.ts';
+import { byTurn, cumulative, histograms, indexOf, type Timed, type TurnPoint, timed } from './series.ts';
 
 export interface TimedSet {
   readonly name: string;
@@ -37,8 +37,8 @@ function chartsOf(
   const turns = sets.map((set) => set.turns);
   const series = (as: Series['as'], points: TurnPoint[][]): Series[] =>
     sets.map(({ name, colour }, index) => ({ name, colour, as, points: points[index] }));
-  const lastTurn = turns.flat().reduce((most, { turn }) => Math.max(most, turn.turn), 1);
-  return [
+  const lastTurn = turns.flat().reduce((most, each) => Math.max(most, indexOf(each)), 0);
+  const charts = [
     {
       title: 'Histogram',
       x: latency,
@@ -58,10 +58,12 @@ function chartsOf(
       series: series('points', turns.map(byTurn)),
     },
   ];
+  return lastTurn > 0 ? charts : charts.slice(0, -1);
 }
 
 export function Charts({ sets, overlaid = false, paper, onOpen }: ChartsProps): JSX.Element | null {
   const charts = useMemo(() => chartsOf(sets, overlaid), [sets, overlaid]);
+  const open = ({ turn }: TurnPoint): void => turn && onOpen?.(turn);
   if (sets.every(({ turns }) => turns.length === 0)) return null;
   return (
     <div class="charts">
@@ -71,7 +73,7 @@ export function Charts({ sets, overlaid = false, paper, onOpen }: ChartsProps): 
             label={title}
             paper={paper}
             {...chart}
-            onPick={onOpen && ((set, point) => onOpen((chart.series[set].points[point] as TurnPoint).turn))}
+            onPick={onOpen && ((set, point) => open(chart.series[set].points[point]))}
           />
         </Panel>
       ))}

@@ -1,5 +1,5 @@
 // Figures as points to chart.
-import { isReported, type Report, type ReportedMeasurement } from '../../../engine/report/schema.ts';
+import { type Bound, isReported, type Report, type ReportedMeasurement } from '../../../engine/report/schema.ts';
 import { grouped } from '../../../engine/report/statistics.ts';
 import { type Clock, counted, figure, milliseconds, percent } from '../../../engine/report/words.ts';
 import type { Point } from '../../components/chart.tsx';
@@ -7,12 +7,14 @@ import { turnName } from '../text.ts';
 
 export interface Timed {
   readonly ms: number;
-  readonly turn: ReportedMeasurement;
+  readonly bound: Bound;
+  /** A comparison has only the figures. */
+  readonly turn?: ReportedMeasurement;
 }
 
 /** A point that stands for a turn. */
 export interface TurnPoint extends Point {
-  readonly turn: ReportedMeasurement;
+  readonly turn?: ReportedMeasurement;
 }
 
 export function clockOf(turn: ReportedMeasurement, clock: Clock): number | null {
@@ -25,12 +27,12 @@ export function timed(report: Report, clock: Clock): Timed[] {
     .filter(isReported)
     .flatMap((turn) => {
       const ms = clockOf(turn, clock);
-      return ms === null ? [] : { ms, turn };
+      return ms === null ? [] : { ms, bound: turn.bound, turn };
     })
     .sort((a, b) => a.ms - b.ms);
 }
 
-const noteOn = ({ ms, turn }: Timed): string => `${turnName(turn)}: ${milliseconds(ms, turn.bound)}`;
+const noteOn = ({ ms, bound, turn }: Timed): string => `${turn ? `${turnName(turn)}: ` : ''}${milliseconds(ms, bound)}`;
 
 /** Past this many, neighbours on a curve share a pixel. */
 const MOST_POINTS = 600;
@@ -45,14 +47,16 @@ export function cumulative(sorted: readonly Timed[]): TurnPoint[] {
   return points.length > 0 ? [{ ...points[0], y: 0 }, ...points] : [];
 }
 
+export const indexOf = ({ turn }: Timed): number => turn?.turn ?? 0;
+
 /** Where many turns would fall on one spot, one stands for them. Outliers stand alone, so they are always kept. */
 export function byTurn(sorted: readonly Timed[]): TurnPoint[] {
   const grainMs = sorted.length > MOST_POINTS ? (sorted[sorted.length - 1].ms - sorted[0].ms) / 100 : 0;
-  const turnsASpot = sorted.reduce((most, { turn }) => Math.max(most, turn.turn), 0) / 100;
+  const turnsASpot = sorted.reduce((most, each) => Math.max(most, indexOf(each)), 0) / 100;
   const spots = grouped(sorted, (each) =>
-    grainMs ? `${Math.round(each.turn.turn / turnsASpot)} ${Math.round(each.ms / grainMs)}` : each,
+    grainMs ? `${Math.round(indexOf(each) / turnsASpot)} ${Math.round(each.ms / grainMs)}` : each,
   );
-  return [...spots.values()].map(([each]) => ({ x: each.turn.turn, y: each.ms, turn: each.turn, note: noteOn(each) }));
+  return [...spots.values()].map(([each]) => ({ x: indexOf(each), y: each.ms, turn: each.turn, note: noteOn(each) }));
 }
 
 /** Histograms over the same round bins. A bin stands for its middle turn, and an empty one for the nearest. */
