@@ -37,7 +37,9 @@ export function RunView({ source, actions }: RunViewProps): JSX.Element {
     setPlace(undefined);
   }
 
-  const tabs = report ? reportTabs({ source, whatIf, report, place, select, inspect }) : [];
+  const tabs = report
+    ? reportTabs({ source: { ...source, shownReport: group }, whatIf, report, place, select, inspect })
+    : [];
   const tab = tabs.find(({ id }) => id === tabId) ?? tabs[0];
   return (
     <div class="run-view">
@@ -74,7 +76,7 @@ export function RunView({ source, actions }: RunViewProps): JSX.Element {
         {actions}
       </header>
       {asking && report && <WhatIfBar whatIf={whatIf} playedOut={report.measurement.played_out} />}
-      <div class="tab-panel" role="tabpanel" aria-label={tab?.title}>
+      <div key={group} class="tab-panel" role="tabpanel" aria-label={tab?.title}>
         {tab ? tab.body() : <Empty title="Nothing to show" detail="This run holds no calls." />}
       </div>
       {whatIf.changed && report && <WhatIfNotice whatIf={whatIf} stored={source.reports[group]} shown={report} />}

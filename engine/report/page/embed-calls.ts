@@ -1,7 +1,6 @@
 import { constants, deflateRawSync } from 'node:zlib';
 import type { CallTracks, Track } from '../../capture/track.ts';
 import type { Measurement } from '../schema.ts';
-import { grouped } from '../statistics.ts';
 import { boundariesOf } from './boundaries.ts';
 import { type Fidelity, packCall, thinningOf } from './call-packing.ts';
 import { PART_SEPARATOR } from './page-data.ts';
@@ -17,16 +16,21 @@ const ROUGH_SHARE = 0.8;
 const ROUGH_BITS = { least: 1.5, most: 5 };
 const PROBE_STRIDE = 37;
 
+export interface CallWithTurns {
+  readonly tracks: CallTracks;
+  readonly turns: readonly Measurement[];
+}
+
 export interface EmbeddedCalls {
   readonly audio: Fidelity['kind'];
   /** One for each call, in order. */
   readonly texts: readonly string[];
 }
 
-function embed(calls: readonly CallTracks[], turns: Map<number, Measurement[]>, fidelity: Fidelity): EmbeddedCalls {
-  const texts = calls.map((call) => {
-    const boundaries = (turns.get(call.call) ?? []).map(boundariesOf);
-    const { header, parts } = packCall(call, fidelity, {
+function embed(calls: readonly CallWithTurns[], fidelity: Fidelity): EmbeddedCalls {
+  const texts = calls.map(({ tracks, turns }) => {
+    const boundaries = turns.map(boundariesOf);
+    const { header, parts } = packCall(tracks, fidelity, {
       caller: boundaries.flatMap(({ t0 }) => t0 ?? []),
       agent: boundaries.flatMap(({ t0: _, playout: __, ...rest }) => Object.values(rest).flatMap((ns) => ns ?? [])),
     });
@@ -50,16 +54,11 @@ function soundingSamples({ samples }: Track): number {
 const sizeOf = ({ texts }: EmbeddedCalls): number => texts.reduce((sum, { length }) => sum + length, 0);
 
 /** The calls' tracks as text, with the best audio that fits the page's size. */
-export function embedCalls(
-  calls: readonly CallTracks[],
-  measurements: readonly Measurement[],
-  withAudio: boolean,
-): EmbeddedCalls {
-  const turns = grouped(measurements, ({ call }) => call);
-  if (!withAudio) return embed(calls, turns, { kind: 'none' });
-  const budget = BUDGET_PER_TURN * Math.max(LEAST_TURNS_BUDGETED, measurements.length);
+export function embedCalls(calls: readonly CallWithTurns[], withAudio: boolean): EmbeddedCalls {
+  if (!withAudio) return embed(calls, { kind: 'none' });
+  const budget = BUDGET_PER_TURN * Math.max(LEAST_TURNS_BUDGETED, calls.flatMap(({ turns }) => turns).length);
   const sounding = calls
-    .flatMap(({ caller, agent }) => [caller, agent])
+    .flatMap(({ tracks }) => [tracks.caller, tracks.agent])
     .map((track) => [soundingSamples(track), track.sampleRateHz]);
   const bitsAt = (characters: number, rateHz: number): number =>
     (characters * BITS_PER_CHARACTER) /
@@ -67,11 +66,11 @@ export function embedCalls(
   const rough = (characters: number): EmbeddedCalls => {
     const sampleRateHz = [8000, 4000].find((rateHz) => bitsAt(characters, rateHz) >= ROUGH_BITS.least) ?? 2700;
     const bitsPerSample = Math.max(ROUGH_BITS.least, Math.min(ROUGH_BITS.most, bitsAt(characters, sampleRateHz)));
-    return embed(calls, turns, { kind: 'rough', sampleRateHz, bitsPerSample });
+    return embed(calls, { kind: 'rough', sampleRateHz, bitsPerSample });
   };
 
   if (bitsAt(budget, Infinity) >= LEAST_EXACT_BITS) {
-    const exact = embed(calls, turns, { kind: 'exact' });
+    const exact = embed(calls, { kind: 'exact' });
     if (sizeOf(exact) <= budget) return exact;
   }
   let characters = budget * ROUGH_SHARE;

@@ -9,8 +9,8 @@ export const PAGE_FORMAT = 'turnscope-page/1';
 export const DATA_ELEMENT = 'page-data';
 
 /** The id of the element that holds a `PackedCall`: its header as JSON and then its parts, each deflated, in base64. */
-export function callElement(call: number): string {
-  return `call-${call}`;
+export function callElement(report: number, call: number): string {
+  return `call-${report}-${call}`;
 }
 export const PART_SEPARATOR = ' ';
 

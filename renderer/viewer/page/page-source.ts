@@ -15,8 +15,8 @@ export function pageData(): PageData {
   return JSON.parse(document.getElementById(DATA_ELEMENT)?.textContent ?? '');
 }
 
-async function loadCall(call: number): Promise<CallTracks> {
-  const text = document.getElementById(callElement(call))?.textContent;
+async function loadCall(call: number, report: number): Promise<CallTracks> {
+  const text = document.getElementById(callElement(report, call))?.textContent;
   if (!text) throw new Error('This report was written without it.');
   const [header, ...parts] = text.split(PART_SEPARATOR).map((part) => {
     const binary = atob(part);
@@ -26,8 +26,6 @@ async function loadCall(call: number): Promise<CallTracks> {
 }
 
 export function pageSource(data: PageData): RunSource {
-  const withCalls = data.reports.some(({ calls }) =>
-    calls.some(({ call }) => document.getElementById(callElement(call))),
-  );
+  const withCalls = document.querySelector('script[type="text/plain"]') !== null;
   return { ...data, loadCall: withCalls ? loadCall : undefined, audioNote: AUDIO_NOTES[data.audio] };
 }
