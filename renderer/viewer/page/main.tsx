@@ -16,7 +16,7 @@ const [screen, sheets] = ['screen', 'sheets'].map((id) =>
 const layOutPaper = (): void => render(<Paper source={source} />, sheets);
 
 function switchTheme(): void {
-  root.dataset.theme = readPalette().page === readPalette('light').page ? 'dark' : 'light';
+  root.dataset.theme = readPalette().text === readPalette('light').text ? 'dark' : 'light';
 }
 
 document.title = `${data.title} · Turnscope report`;
