@@ -3,15 +3,29 @@ import { z } from 'zod';
 import { expiredOptionsSchema } from '../jobs/library-options.ts';
 import { checked, type JobTable } from './serve-job.ts';
 
+const measuring = () => import('../jobs/measure.ts');
+const opened = () => import('../jobs/opened-run.ts');
 const stimuli = () => import('../jobs/stimuli.ts');
 const library = () => import('../jobs/library.ts');
 const runs = () => import('../library/runs.ts');
 
 /** Each gets a process of its own, and keeps the machine awake. */
-export const TASKS = {} satisfies JobTable;
+export const TASKS = {
+  measure: async () => (await measuring()).measure,
+  calibrate: async () => (await import('../jobs/calibrate.ts')).calibrate,
+} satisfies JobTable;
 
 /** These share one process, which stays warm. */
 export const QUERIES = {
+  hostsToConfirm: async () => (await measuring()).hostsToConfirm,
+  calibrations: async () => checked(z.undefined(), (await import('../../calibration/store.ts')).storedCalibrations),
+
+  openRun: async () => (await opened()).openRun,
+  loadCall: async () => (await opened()).loadCall,
+  rejudge: async () => (await opened()).rejudge,
+  closeRun: async () => (await opened()).closeRun,
+
+  importToLibrary: async () => (await library()).importToLibrary,
   listRuns: async () => checked(z.undefined(), (await runs()).libraryRuns),
   hasRuns: async () => checked(z.undefined(), (await runs()).hasRuns),
   saveNotes: async () => (await import('../library/notes.ts')).saveNotes,

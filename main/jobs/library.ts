@@ -1,10 +1,12 @@
-// The run library's retention. Captures hold voices, so a user can limit how long runs are kept.
+// What enters and leaves the run library. Captures hold voices, so a user can limit how long runs are kept.
 import { rmSync } from 'node:fs';
 import { InputError, validated } from '../../engine/errors.ts';
 import { homePath } from '../../native/home.ts';
 import { notesPath } from '../library/notes.ts';
-import { type LibraryRun, libraryRuns } from '../library/runs.ts';
+import { type LibraryRun, libraryRuns, newRunFolder } from '../library/runs.ts';
 import { storedFile } from '../library/stored-file.ts';
+import type { AnalyzeEvent, AnalyzeOptions, AnalyzeResult } from './analyze-options.ts';
+import type { Job } from './job.ts';
 import { type ExpiredOptions, expiredOptionsSchema, keepDaysSchema } from './library-options.ts';
 
 const DAY_MS = 86_400_000;
@@ -27,6 +29,16 @@ export function expiredRuns(options: ExpiredOptions): { days: number; runs: Libr
   const beforeMs = Date.now() - days * DAY_MS;
   return { days, runs: libraryRuns().filter(({ head }) => head && head.started_unix_ms < beforeMs) };
 }
+
+/** Copies the calls of captures and recordings into the library, as `analyze --out` does. */
+export const importToLibrary: Job<AnalyzeOptions, AnalyzeEvent, Omit<AnalyzeResult, 'reports'>> = async (
+  options,
+  control,
+) => {
+  const { analyze } = await import('./analyze.ts');
+  const { folder, refusals } = await analyze({ ...options, out: newRunFolder() }, control);
+  return { folder, refusals };
+};
 
 /** For good, with its labels and notes. */
 export function deleteRun({ folder, head }: LibraryRun): void {

@@ -1,5 +1,4 @@
 // What every job that places calls does around its own script: conduct, calibration, the run folder, live progress.
-import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Manifest } from '../../engine/capture/manifest.ts';
@@ -10,7 +9,7 @@ import { beginRun, placeCalls, type Run } from '../../engine/conversation/run.ts
 import { type Manners, QUIET_MS } from '../../engine/conversation/turns.ts';
 import { explain } from '../../engine/errors.ts';
 import { type Stimulus, sha256Of } from '../../engine/stimuli/stimulus.ts';
-import { homePath } from '../../native/home.ts';
+import { newRunFolder } from '../library/runs.ts';
 import type { RunEvent } from './call-events.ts';
 import { defaultCallsPerS, requireAuthorisation } from './conduct.ts';
 import type { JobControl } from './job.ts';
@@ -36,11 +35,6 @@ export interface FinishedRun {
   readonly folder: string;
   /** Why the run was cut short, if its folder could not be written. The turns before that are kept. */
   readonly fault: string | undefined;
-}
-
-function newRunFolder(): string {
-  const time = new Date().toISOString().slice(0, 19).replaceAll(':', '');
-  return homePath('runs', `${time}Z-${randomBytes(2).toString('hex')}`);
 }
 
 function mannersFor({ greetingWaitMs, patienceMs, timeoutMs }: CallOptions, { manners }: Route): Manners {

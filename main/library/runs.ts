@@ -1,13 +1,27 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { manifestSchema } from '../../engine/capture/manifest.ts';
 import { explain } from '../../engine/errors.ts';
 import { resultsSchema } from '../../engine/report/schema.ts';
-import { homeFolder } from '../../native/home.ts';
+import { homeFolder, homePath } from '../../native/home.ts';
 import { type Notes, notesOf } from './notes.ts';
 
-const headSchema = manifestSchema.pick({ id: true, kind: true, started_unix_ms: true, target: true, subject: true });
+const { id, kind, started_unix_ms, target, subject } = manifestSchema.shape;
+const importHeadSchema = z
+  .object({
+    id,
+    started_unix_ms,
+    kind: z.literal('import'),
+    choices: z.object({ name: z.string().optional() }),
+    files: z.array(z.object({ source: z.object({ name: z.string() }) })),
+  })
+  .transform(({ choices, files, ...head }) => {
+    const names = files.map(({ source }) => source.name).join(', ');
+    return { ...head, target: names, subject: { sut_identifier: choices.name ?? names } };
+  });
+const headSchema = z.union([z.object({ id, kind, started_unix_ms, target, subject }), importHeadSchema]);
 const summarySchema = z.object({
   measurement: z.object({ network_profile: z.string().optional(), codec: z.string() }),
   results: resultsSchema.pick({ n_attempted: true, n_reported: true, ingress: true, playout: true, bound: true }),
@@ -49,6 +63,11 @@ function runIn(folder: string): LibraryRun {
   } catch (error) {
     return { ...run, head, damage: explain(error) ?? 'Its run.json is damaged.' };
   }
+}
+
+export function newRunFolder(): string {
+  const time = new Date().toISOString().slice(0, 19).replaceAll(':', '');
+  return homePath('runs', `${time}Z-${randomBytes(2).toString('hex')}`);
 }
 
 function runFolders(): string[] {

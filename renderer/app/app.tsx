@@ -7,14 +7,13 @@ import { BenchScreen } from '../screens/bench/bench-screen.tsx';
 import { CalibrationScreen } from '../screens/calibration/calibration-screen.tsx';
 import { MeasureScreen } from '../screens/measure/measure-screen.tsx';
 import { DocumentScreen } from '../screens/opened/document-screen.tsx';
-import { chooseAndVerify } from '../screens/opened/verification.tsx';
 import { applyRetention } from '../screens/runs/retention.tsx';
 import { RunsScreen } from '../screens/runs/runs-screen.tsx';
 import { importStimuli } from '../screens/stimuli/import.ts';
 import { StimuliScreen } from '../screens/stimuli/stimuli-screen.tsx';
 import { shell } from './bridge.ts';
 import { Sidebar } from './sidebar.tsx';
-import { attempt, documents, exportAction, keyOf, openPaths, place, running, storeChanged, toast } from './state.ts';
+import { attempt, documents, exportAction, keyOf, openPaths, place, running, show, storeChanged, toast } from './state.ts';
 
 const VIEWS: Record<Screen, ComponentType> = {
   measure: MeasureScreen,
@@ -24,6 +23,11 @@ const VIEWS: Record<Screen, ComponentType> = {
   bench: BenchScreen,
 };
 const TOAST_MS = 6000;
+
+async function chooseAndVerify(): Promise<void> {
+  const [path] = await shell('chooseFiles', { title: 'Verify a report' });
+  if (path) show({ kind: 'verification', paths: [path.replace(/\.minisig$/i, '')] });
+}
 
 function obey(command: Command): void {
   if (command.type === 'go') place.set(command.screen);

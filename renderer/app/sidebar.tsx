@@ -37,7 +37,7 @@ export function Sidebar(): JSX.Element {
       {open.length > 0 && <h2 class="small muted">Open</h2>}
       <div class="documents grow">
         {open.map((document) => {
-          const title = document.paths.map((path) => named[path] ?? fileName(path)).join(', ');
+          const title = named[keyOf(document)] ?? document.paths.map(fileName).join(', ');
           return (
             <div class="document" key={keyOf(document)}>
               {entry(document, ICONS[document.kind], title)}

@@ -5,14 +5,15 @@ import { shell } from './bridge.ts';
 import { Shared } from './shared-state.ts';
 
 /** Something open beside the fixed screens. */
-export type Document =
-  | { readonly kind: 'analysis'; readonly paths: readonly string[] }
-  | { readonly kind: 'comparison'; readonly paths: readonly [string, string] }
-  | { readonly kind: 'verification'; readonly paths: readonly [string] };
+export interface Document {
+  /** `document-screen.tsx` has a view for each. */
+  readonly kind: 'analysis' | 'comparison' | 'verification';
+  readonly paths: readonly string[];
+}
 
 export const place = new Shared<Screen | Document>('measure');
 export const documents = new Shared<readonly Document[]>([]);
-/** What to call a run, by its folder. */
+/** What to call a document, by its key. */
 export const titles = new Shared<Readonly<Record<string, string>>>({});
 /** The one job that is timing something. A second would disturb it, so none can start meanwhile. */
 export const running = new Shared<{ title: string; screen: Screen; stop(): void } | undefined>(undefined);

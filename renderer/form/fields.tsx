@@ -38,7 +38,7 @@ function Input({ field: { path, kind, label, choices, placeholder }, form }: Con
     'aria-invalid': path in form.faults,
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) => form.change({ [path]: currentTarget.value }),
   };
-  if (kind === 'lines') return <textarea rows={2} placeholder={placeholder} {...shared} />;
+  if (kind === 'lines' || kind === 'pairs') return <textarea rows={2} placeholder={placeholder} {...shared} />;
   if (kind === 'choice') {
     return (
       <select {...shared}>
@@ -88,7 +88,7 @@ function Control({ field, form }: ControlProps): JSX.Element {
   );
 }
 
-const ALWAYS_WIDE = ['check', 'several', 'lines', 'file'];
+const ALWAYS_WIDE = ['check', 'several', 'lines', 'pairs', 'file'];
 
 export function Fields({ fields, form }: { fields: readonly FieldSpec[]; form: Form<unknown> }): JSX.Element {
   return (

@@ -10,8 +10,8 @@ export interface FieldSpec {
   readonly label: string;
   /** The terminal's option. An empty one is a plain argument. */
   readonly flag: string;
-  /** `lines` and `several` give a list, by repeating the flag. */
-  readonly kind: 'text' | 'number' | 'check' | 'choice' | 'several' | 'lines' | 'file' | 'range';
+  /** `lines` and `several` give a list, and `pairs` a record from lines of NAME=VALUE, by repeating the flag. */
+  readonly kind: 'text' | 'number' | 'check' | 'choice' | 'several' | 'lines' | 'pairs' | 'file' | 'range';
   /** The state of a check box when its flag is left out. */
   readonly checked?: boolean;
   readonly choices?: readonly {
@@ -25,10 +25,22 @@ export interface FieldSpec {
   readonly wide?: boolean;
 }
 
+export function text(path: string, flag: string, label: string, placeholder?: string): FieldSpec {
+  return { path, flag, label, placeholder, kind: 'text' };
+}
+
+export function number(path: string, flag: string, label: string, placeholder?: string): FieldSpec {
+  return { path, flag, label, placeholder, kind: 'number' };
+}
+
+export function choicesOf(values: readonly (string | number)[]): FieldSpec['choices'] {
+  return values.map((value) => ({ value, title: String(value) }));
+}
+
 /** A field as the terminal's words. None means that it is at its default. */
 function wordsOf({ kind, checked = false }: FieldSpec, value: Value | undefined): readonly string[] {
   if (typeof value === 'boolean') return value === checked ? [] : [String(value)];
-  const words = typeof value === 'string' ? (kind === 'lines' ? value.split('\n') : [value]) : (value ?? []);
+  const words = typeof value === 'string' ? (kind === 'lines' || kind === 'pairs' ? value.split('\n') : [value]) : (value ?? []);
   return words.map((word) => word.trim()).filter(Boolean);
 }
 
@@ -45,6 +57,8 @@ function optionOf(field: FieldSpec, words: readonly string[]): unknown {
       const [first, ...last] = word.split(/[-–]/);
       return { first: Number(first), last: Number(last.join('-') || Number.NaN) };
     }
+    case 'pairs':
+      return Object.fromEntries(words.map((pair) => pair.split('=').map((part) => part.trim())));
     case 'lines':
     case 'several':
       return words;
@@ -53,14 +67,17 @@ function optionOf(field: FieldSpec, words: readonly string[]): unknown {
   }
 }
 
+function put(into: Record<string, unknown>, [key, ...deeper]: readonly string[], option: unknown): void {
+  into[key] = deeper.length > 0 ? (into[key] ?? {}) : option;
+  if (deeper.length > 0) put(into[key] as Record<string, unknown>, deeper, option);
+}
+
 export function optionsOf(fields: readonly FieldSpec[], values: Values): Record<string, unknown> {
   const options: Record<string, unknown> = {};
   for (const field of fields) {
     const words = wordsOf(field, values[field.path]);
     if (words.length === 0) continue;
-    const [outer, inner] = field.path.split('.');
-    const option = optionOf(field, words);
-    options[outer] = inner ? { ...(options[outer] as object), [inner]: option } : option;
+    put(options, field.path.split('.'), optionOf(field, words));
   }
   return options;
 }
@@ -72,9 +89,17 @@ export function valuesOf(fields: readonly FieldSpec[], options: object): Values 
     if (option === undefined) return [path, undefined];
     if (kind === 'check' || kind === 'several') return [path, option as Value];
     if (kind === 'lines') return [path, (option as string[]).join('\n')];
+    if (kind === 'pairs') return [path, Object.entries(option as object).map((pair) => pair.join('=')).join('\n')];
     return [path, kind === 'range' ? Object.values(option as object).join('-') : String(option)];
   });
   return Object.fromEntries(entries);
+}
+
+/** What has been set among some fields, in a few words. */
+export function summaryOf(fields: readonly FieldSpec[], values: Values): string {
+  const set = fields.map((field) => wordsOf(field, values[field.path])).filter((words) => words.length > 0);
+  if (set.length === 0) return '';
+  return fields.length === 1 ? set[0].join(', ') : `${set.length} set`;
 }
 
 function inWords(issue: z.core.$ZodRawIssue): string | undefined {

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { z } from 'zod';
-import { commandOf, type FieldSpec, faultsOf, optionsOf, type Values } from './model.ts';
+import { commandOf, type FieldSpec, faultsOf, optionsOf, summaryOf, type Values } from './model.ts';
 
 export interface Draft {
   readonly values: Values;
@@ -12,6 +12,7 @@ export interface Form<Options> extends Draft {
   /** Undefined while any field is at fault. */
   readonly options: Options | undefined;
   command(name: string): string;
+  summary(fields: readonly FieldSpec[]): string;
 }
 
 /** What the user has typed. Fields that are out of view keep their text, and count for nothing. */
@@ -31,6 +32,7 @@ export function formOf<Schema extends z.ZodType>(
     ...draft,
     faults,
     options: Object.keys(faults).length === 0 ? (options as z.input<Schema>) : undefined,
+    summary: (some) => summaryOf(some, draft.values),
     command: (name) => commandOf(name, fields, draft.values, navigator.userAgent.includes('Windows')),
   };
 }

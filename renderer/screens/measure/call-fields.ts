@@ -1,25 +1,7 @@
 // The options of a run of calls, as fields. Each names the terminal's flag for the same option.
 import { CODEC_NAMES } from '../../../engine/audio/codecs.ts';
-import type { FieldSpec } from '../../form/model.ts';
-
-const number = (path: string, flag: string, label: string, placeholder: string): FieldSpec => ({
-  path,
-  flag,
-  label,
-  placeholder,
-  kind: 'number',
-});
-const text = (path: string, flag: string, label: string, placeholder?: string): FieldSpec => ({
-  path,
-  flag,
-  label,
-  placeholder,
-  kind: 'text',
-});
-
-export function choicesOf(values: readonly (string | number)[]): FieldSpec['choices'] {
-  return values.map((value) => ({ value, title: String(value) }));
-}
+import type { SecretName } from '../../../main/desktop/contract.ts';
+import { choicesOf, type FieldSpec, number, text } from '../../form/model.ts';
 
 export const TARGET: FieldSpec = {
   ...text('target', '', 'Target', 'sip:agent@example.com'),
@@ -93,3 +75,36 @@ export const PROFILES: FieldSpec = {
   kind: 'several',
   choices: choicesOf(['clean']),
 };
+
+export const STIMULI: FieldSpec = {
+  path: 'stimuli',
+  flag: '--stimulus',
+  label: 'Questions to ask',
+  kind: 'several',
+  hint: 'In the order in which they are ticked. With none, the built-in questions take turns.',
+};
+
+/** What a kind of target adds to the form. */
+export interface Line {
+  readonly scheme: RegExp;
+  readonly title: string;
+  readonly fields: readonly FieldSpec[];
+  readonly hasProfiles?: boolean;
+  readonly secret?: { readonly label: string; readonly name: SecretName };
+}
+
+const PLAIN_RTP: Line = { scheme: /^(reference$|rtp:)/i, title: 'RTP', fields: [CODEC], hasProfiles: true };
+const LINES: readonly Line[] = [
+  PLAIN_RTP,
+  {
+    scheme: /^sips?:/i,
+    title: 'SIP',
+    fields: [CODEC, ...SIP],
+    hasProfiles: true,
+    secret: { label: 'Password', name: 'TURNSCOPE_SIP_PASSWORD' },
+  },
+];
+
+export function lineOf(target: string): Line {
+  return LINES.find(({ scheme }) => scheme.test(target)) ?? PLAIN_RTP;
+}

@@ -49,9 +49,9 @@ export function LiveView({ run, visible, children }: LiveViewProps): JSX.Element
   return (
     <section class="work" aria-label="Run in progress">
       <div class="toolbar">
-        <h2 class="grow clip" role="status">
+        <strong class="grow clip" role="status">
           {phase}
-        </h2>
+        </strong>
         {plannedTurns ? <span class="muted number">{`${turns.length} of ${plannedTurns} turns`}</span> : undefined}
         {plannedTurns ? (
           <progress aria-label="Turns done" max={plannedTurns} value={turns.length} />

@@ -8,31 +8,26 @@ import { Button } from '../../components/button.tsx';
 import { Field } from '../../components/field.tsx';
 import { useAsync } from '../../components/use-async.ts';
 
-/** What was typed and not yet handed to the main process. It belongs to one target, and no other gets it. */
-export interface TypedSecret {
-  readonly target: string;
-  readonly name: SecretName;
-  readonly value: string;
-  readonly remember: boolean;
-}
-
 interface SecretFieldProps {
   readonly label: string;
-  readonly secret: TypedSecret;
-  readonly onChange: (secret: TypedSecret) => void;
+  readonly name: SecretName;
+  /** The secret belongs to this target, and no other gets it. */
+  readonly target: string;
 }
 
-export function SecretField({ label, secret, onChange }: SecretFieldProps): JSX.Element {
-  const { target, name, value, remember } = secret;
-  const [forgotten, setForgotten] = useState(0);
+/** Hands what is typed to the main process at once, so that it is never among a job's options. */
+export function SecretField({ label, name, target }: SecretFieldProps): JSX.Element {
+  const [typed, setTyped] = useState({ value: '', remember: false });
+  const [saves, setSaves] = useState(0);
   const known = valueOr(
-    useAsync(() => shell('secretsOf', target), [target, value === '', forgotten]),
+    useAsync(() => shell('secretsOf', target), [target, typed.value === '' && saves]),
     undefined,
   );
   const source = known?.sources[name];
-  async function forget(): Promise<void> {
-    await shell('setSecret', { ...secret, value: '' });
-    setForgotten(forgotten + 1);
+  function change(changed: Partial<typeof typed>): void {
+    const next = { ...typed, ...changed };
+    setTyped(next);
+    attempt(() => shell('setSecret', { target, name, ...next }).then(() => setSaves((count) => count + 1)));
   }
   return (
     <div class="field">
@@ -41,15 +36,15 @@ export function SecretField({ label, secret, onChange }: SecretFieldProps): JSX.
           <input
             type="password"
             placeholder={source}
-            value={value}
-            onInput={(event) => onChange({ ...secret, value: event.currentTarget.value })}
+            value={typed.value}
+            onInput={(event) => change({ value: event.currentTarget.value })}
           />
-          {source?.startsWith('Kept') && <Button onClick={() => attempt(forget)}>Forget</Button>}
+          {source?.startsWith('Kept') && !typed.value && <Button onClick={() => change({ value: '' })}>Forget</Button>}
         </span>
       </Field>
-      {known?.canRemember && value && (
+      {known?.canRemember && typed.value && (
         <label class="row">
-          <input type="checkbox" checked={remember} onChange={() => onChange({ ...secret, remember: !remember })} />
+          <input type="checkbox" checked={typed.remember} onChange={() => change({ remember: !typed.remember })} />
           Keep it in the system's keychain
         </label>
       )}

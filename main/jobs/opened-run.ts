@@ -1,0 +1,72 @@
+// Runs, captures and recordings that are open in the window, which asks for their calls one at a time.
+import { z } from 'zod';
+import { analysisSettingsSchema } from '../../engine/analysis/settings.ts';
+import { openPaths, tracksOfCall } from '../../engine/capture/open.ts';
+import { isRunFolder } from '../../engine/capture/run-folder.ts';
+import type { Opened } from '../../engine/capture/source.ts';
+import type { CallTracks } from '../../engine/capture/track.ts';
+import { InputError, validated } from '../../engine/errors.ts';
+import type { Report } from '../../engine/report/schema.ts';
+import { analyze } from './analyze.ts';
+import {
+  type AnalyzeEvent,
+  type AnalyzeOptions,
+  type AnalyzeResult,
+  analyzeOptionsSchema,
+  type CheckedAnalyzeOptions,
+} from './analyze-options.ts';
+import type { Job } from './job.ts';
+
+interface OpenRun {
+  readonly options: CheckedAnalyzeOptions;
+  readonly reports: readonly Report[];
+  sources?: Promise<Opened>;
+}
+
+interface OpenResult extends AnalyzeResult {
+  readonly handle: string;
+  /** Every path is a run folder, so there is nothing to import. */
+  readonly isStored: boolean;
+}
+
+const handleSchema = z.object({ handle: z.uuid() });
+const callSchema = handleSchema.extend({ report: z.int().nonnegative(), call: z.int().positive() });
+const rejudgeSchema = handleSchema.extend({ settings: analysisSettingsSchema });
+
+const open = new Map<string, OpenRun>();
+
+function runOf(handle: string): OpenRun {
+  const run = open.get(handle);
+  if (!run) throw new InputError('The process that held this run has ended. Close the run, and open it again.');
+  return run;
+}
+
+export const openRun: Job<AnalyzeOptions, AnalyzeEvent, OpenResult> = async (input, control) => {
+  const options = { ...validated(analyzeOptionsSchema, input, 'analyze'), out: undefined };
+  const result = await analyze(options, control);
+  // What was finished before a stop would pass for the whole.
+  control.signal.throwIfAborted();
+  const handle = crypto.randomUUID();
+  open.set(handle, { options, reports: result.reports });
+  return { ...result, handle, isStored: options.paths.every(isRunFolder) };
+};
+
+export async function loadCall(input: z.input<typeof callSchema>): Promise<CallTracks> {
+  const { handle, report, call } = validated(callSchema, input, 'Call');
+  const run = runOf(handle);
+  run.sources ??= openPaths(run.options.paths, run.options.choices, run.options.pair);
+  return tracksOfCall(await run.sources, run.reports[report], call);
+}
+
+export const rejudge: Job<z.input<typeof rejudgeSchema>, AnalyzeEvent, Report[]> = async (input, control) => {
+  const { handle, settings } = validated(rejudgeSchema, input, 'What if');
+  const options = { ...runOf(handle).options, settings, playoutMs: undefined, variant: undefined };
+  return (await analyze(options, control)).reports;
+};
+
+export async function closeRun(input: z.input<typeof handleSchema>): Promise<void> {
+  const { handle } = validated(handleSchema, input, 'Close');
+  const sources = open.get(handle)?.sources;
+  open.delete(handle);
+  (await sources)?.close();
+}

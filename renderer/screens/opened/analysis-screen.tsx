@@ -1,0 +1,128 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { Choices } from '../../../engine/capture/choices.ts';
+import type { AnalyzeOptions } from '../../../main/jobs/analyze-options.ts';
+import { ask } from '../../app/bridge.ts';
+import { attempt, close, type Document, keyOf, openPaths, storeChanged, titles, toast } from '../../app/state.ts';
+import { fileName } from '../../app/words.ts';
+import { Button } from '../../components/button.tsx';
+import { Failure } from '../../components/states.tsx';
+import { RunView } from '../../viewer/run-view.tsx';
+import type { RunSource } from '../../viewer/source.ts';
+import { ReadingDialog } from './reading-dialog.tsx';
+import { CallerButtons, Refusals } from './refusals.tsx';
+import { type OpenedRun, useOpened } from './use-opened.ts';
+
+const MOST_REASONS = 3;
+
+function titleOf({ reports }: OpenedRun, paths: readonly string[]): string {
+  const names = new Set(reports.map(({ subject }) => subject.sut_identifier));
+  const isRun = reports.every(({ sources }) => sources[0].kind === 'run');
+  return (isRun && names.size > 0 ? [...names] : paths.map(fileName)).join(', ');
+}
+
+interface OpenedViewProps {
+  readonly run: OpenedRun;
+  readonly document: Document;
+  readonly actions: ComponentChildren;
+}
+
+function OpenedView({ run, document, actions }: OpenedViewProps): JSX.Element {
+  const source = useMemo((): RunSource => {
+    const { handle, refusals: _, ...findings } = run;
+    return {
+      ...findings,
+      title: titleOf(run, document.paths),
+      loadCall: (call, report = 0) => ask('loadCall', { handle, report, call }),
+      rejudge: (settings) => ask('rejudge', { handle, settings }),
+    };
+  }, [run]);
+  useEffect(() => titles.set({ ...titles.get(), [keyOf(document)]: source.title }), [source]);
+  return <RunView source={source} actions={actions} />;
+}
+
+/** Runs, captures, recordings and traces, as `analyze` finds them. */
+export function AnalysisScreen({ document }: { document: Document }): JSX.Element {
+  const [options, setOptions] = useState<AnalyzeOptions>({ paths: [...document.paths] });
+  const [reading, setReading] = useState(false);
+  const [keeping, setKeeping] = useState(false);
+  const opening = useOpened(options);
+  const run = opening.state === 'done' ? opening.run : undefined;
+  const isLive = run?.reports.some(({ sources }) => sources[0].kind === 'run') ?? false;
+  const choose = (choices: Choices): void => setOptions({ ...options, choices: { ...options.choices, ...choices } });
+  const onCaller = (caller: string): void => choose({ caller, swap: undefined });
+
+  async function keep(): Promise<void> {
+    setKeeping(true);
+    const { folder, refusals } = await ask('importToLibrary', options).finally(() => setKeeping(false));
+    if (!folder) throw new Error(refusals[0]?.reason);
+    storeChanged();
+    close(document);
+    openPaths([folder]);
+    toast.set({ tone: 'good', text: 'The calls are in the library, and need their files no more.' });
+  }
+
+  function body(): JSX.Element {
+    const name = document.paths.map(fileName).join(', ');
+    if (opening.state === 'busy') {
+      const { path = name, done, total } = opening.progress ?? {};
+      return (
+        <div class="state" role="status">
+          {done ? <progress aria-label="Analysed" max={total} value={done} /> : <progress key="open" aria-label="Analysing" />}
+          <p>{`Analysing ${fileName(path)}`}</p>
+        </div>
+      );
+    }
+    const refusals = run?.refusals ?? [];
+    if (!run || (run.reports.length === 0 && refusals.length > 0)) {
+      const reasons = opening.state === 'failed' ? [opening.message] : refusals.map(({ reason }) => reason);
+      const asksForCaller = refusals.some(({ callers }) => callers);
+      return (
+        <Failure
+          title={asksForCaller ? 'Who is the caller?' : `${name} cannot be analysed`}
+          detail={reasons.slice(0, MOST_REASONS).join(' ')}
+        >
+          <CallerButtons refusals={refusals} onCaller={onCaller} />
+          <div class="row">
+            <Button onClick={() => setReading(true)}>How to read it…</Button>
+            <Button onClick={() => close(document)}>Close</Button>
+          </div>
+        </Failure>
+      );
+    }
+    const isForeign = !isLive && run.reports.length > 0;
+    const actions = (
+      <>
+        {isForeign && (
+          <Button
+            kind="quiet"
+            title={`The caller is taken to be ${run.reports[0].calls[0]?.caller}`}
+            pressed={options.choices?.swap === true}
+            onClick={() => choose({ swap: !options.choices?.swap })}
+          >
+            Swap caller
+          </Button>
+        )}
+        {isForeign && !run.isStored && (
+          <Button kind="quiet" icon="plus" label="Keep in the library" disabled={keeping} onClick={() => attempt(keep)} />
+        )}
+        <Button kind="quiet" icon="info" label="How to read it" onClick={() => setReading(true)} />
+      </>
+    );
+    return (
+      <>
+        <OpenedView key={run.handle} run={run} document={document} actions={actions} />
+        <Refusals refusals={refusals} onCaller={onCaller} />
+      </>
+    );
+  }
+
+  return (
+    <div class="work">
+      {body()}
+      {reading && (
+        <ReadingDialog options={options} isLive={isLive} onChange={setOptions} onClose={() => setReading(false)} />
+      )}
+    </div>
+  );
+}
