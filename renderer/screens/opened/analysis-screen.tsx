@@ -33,7 +33,7 @@ function OpenedView({ run, document, actions }: OpenedViewProps): JSX.Element {
     return {
       ...findings,
       title: titleOf(run, document.paths),
-      loadCall: (call, report = 0) => ask('loadCall', { handle, report, call }),
+      loadCall: (call, report) => ask('loadCall', { handle, report, call }),
       rejudge: (settings) => ask('rejudge', { handle, settings }),
     };
   }, [run]);
@@ -68,7 +68,11 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
       const { path = name, done, total } = opening.progress ?? {};
       return (
         <div class="state" role="status">
-          {done ? <progress aria-label="Analysed" max={total} value={done} /> : <progress key="open" aria-label="Analysing" />}
+          {done ? (
+            <progress aria-label="Analysed" max={total} value={done} />
+          ) : (
+            <progress key="open" aria-label="Analysing" />
+          )}
           <p>{`Analysing ${fileName(path)}`}</p>
         </div>
       );
@@ -104,7 +108,13 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
           </Button>
         )}
         {isForeign && !run.isStored && (
-          <Button kind="quiet" icon="plus" label="Keep in the library" disabled={keeping} onClick={() => attempt(keep)} />
+          <Button
+            kind="quiet"
+            icon="plus"
+            label="Keep in the library"
+            disabled={keeping}
+            onClick={() => attempt(keep)}
+          />
         )}
         <Button kind="quiet" icon="info" label="How to read it" onClick={() => setReading(true)} />
       </>
