@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CODEC_NAMES } from '../../engine/audio/codecs.ts';
+import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
 import { mockEngineOptionsSchema } from '../mock-engine/options.ts';
 

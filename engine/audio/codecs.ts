@@ -1,10 +1,9 @@
 import { type LoadedCodec, type SampleCounter, samplesPerByte } from './codec.ts';
+import type { CodecName } from './codec-names.ts';
 import { OPUS_RATE_HZ, opusSampleCount } from './opus-packet.ts';
 
 export type { Decoder, Encoder, LoadedCodec } from './codec.ts';
-
-export const CODEC_NAMES = ['pcmu', 'pcma', 'g722', 'opus'] as const;
-export type CodecName = (typeof CODEC_NAMES)[number];
+export { CODEC_NAMES, type CodecName } from './codec-names.ts';
 
 export interface Codec {
   readonly name: CodecName;

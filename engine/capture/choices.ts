@@ -1,6 +1,6 @@
 // What a user can tell Turnscope about someone else's capture or recording. An import keeps it in its run.json.
 import { z } from 'zod';
-import { CODEC_NAMES } from '../audio/codecs.ts';
+import { CODEC_NAMES } from '../audio/codec-names.ts';
 import { declarationSchema } from '../report/context.ts';
 
 /** The other points take their stamps in a live call. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CODEC_NAMES } from '../../engine/audio/codecs.ts';
+import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
 import { MOST_AT_ONCE } from './measure-options.ts';
 
 export const calibrateOptionsSchema = z.object({

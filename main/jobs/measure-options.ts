@@ -1,6 +1,6 @@
 // The options of a run of calls. The terminal, the window's form and run files all check them against this.
 import { z } from 'zod';
-import { CODEC_NAMES } from '../../engine/audio/codecs.ts';
+import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
 import { websocketOptionsSchema } from '../../engine/lines/websocket/options.ts';
 

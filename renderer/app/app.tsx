@@ -13,7 +13,18 @@ import { importStimuli } from '../screens/stimuli/import.ts';
 import { StimuliScreen } from '../screens/stimuli/stimuli-screen.tsx';
 import { shell } from './bridge.ts';
 import { Sidebar } from './sidebar.tsx';
-import { attempt, documents, exportAction, keyOf, openPaths, place, running, show, storeChanged, toast } from './state.ts';
+import {
+  attempt,
+  documents,
+  exportAction,
+  keyOf,
+  openPaths,
+  place,
+  running,
+  show,
+  storeChanged,
+  toast,
+} from './state.ts';
 
 const VIEWS: Record<Screen, ComponentType> = {
   measure: MeasureScreen,

@@ -40,7 +40,8 @@ export function choicesOf(values: readonly (string | number)[]): FieldSpec['choi
 /** A field as the terminal's words. None means that it is at its default. */
 function wordsOf({ kind, checked = false }: FieldSpec, value: Value | undefined): readonly string[] {
   if (typeof value === 'boolean') return value === checked ? [] : [String(value)];
-  const words = typeof value === 'string' ? (kind === 'lines' || kind === 'pairs' ? value.split('\n') : [value]) : (value ?? []);
+  const words =
+    typeof value === 'string' ? (kind === 'lines' || kind === 'pairs' ? value.split('\n') : [value]) : (value ?? []);
   return words.map((word) => word.trim()).filter(Boolean);
 }
 
@@ -89,7 +90,13 @@ export function valuesOf(fields: readonly FieldSpec[], options: object): Values 
     if (option === undefined) return [path, undefined];
     if (kind === 'check' || kind === 'several') return [path, option as Value];
     if (kind === 'lines') return [path, (option as string[]).join('\n')];
-    if (kind === 'pairs') return [path, Object.entries(option as object).map((pair) => pair.join('=')).join('\n')];
+    if (kind === 'pairs')
+      return [
+        path,
+        Object.entries(option as object)
+          .map((pair) => pair.join('='))
+          .join('\n'),
+      ];
     return [path, kind === 'range' ? Object.values(option as object).join('-') : String(option)];
   });
   return Object.fromEntries(entries);

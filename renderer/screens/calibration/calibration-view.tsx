@@ -44,7 +44,7 @@ function ResidualChart({
 
 export function Residuals(props: ResidualsProps): JSX.Element {
   return (
-    <div class="charts">
+    <div class="residuals">
       <ResidualChart {...props} against="programmed_ms" title="Programmed delay" />
       <ResidualChart {...props} against="in_frame_offset_ms" title="In-frame offset" />
     </div>

@@ -1,5 +1,5 @@
 // The options of a run of calls, as fields. Each names the terminal's flag for the same option.
-import { CODEC_NAMES } from '../../../engine/audio/codecs.ts';
+import { CODEC_NAMES } from '../../../engine/audio/codec-names.ts';
 import type { SecretName } from '../../../main/desktop/contract.ts';
 import { choicesOf, type FieldSpec, number, text } from '../../form/model.ts';
 

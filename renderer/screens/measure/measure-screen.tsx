@@ -32,7 +32,14 @@ export function MeasureScreen(): JSX.Element {
 
   return (
     <div class="columns">
-      <SetUp title="Measure" form={form} task={task} command={form.command('measure')} action="Measure" onStart={measure}>
+      <SetUp
+        title="Measure"
+        form={form}
+        task={task}
+        command={form.command('measure')}
+        action="Measure"
+        onStart={measure}
+      >
         <CallForm form={form} own={OWN} />
       </SetUp>
       {body()}

@@ -54,7 +54,7 @@ export function RunDetails({ run, others }: { run: LibraryRun; others: readonly 
     toast.set({ tone: 'good', text: "Moved the run to the system's trash." });
   }
   return (
-    <aside class="details stack scroll" aria-label="Chosen run">
+    <aside class="run-details stack scroll" aria-label="Chosen run">
       <h2 class="clip">{runName(run)}</h2>
       <div class="row">
         <Button kind="primary" onClick={() => openPaths([folder])}>
