@@ -1,4 +1,5 @@
 // Cuts a FLAC file into its frames (RFC 9639 §9). The decoder's own parser can drop the last ones, and is slow.
+const ID3V1_BYTES = 128;
 const CRC16_POLYNOMIAL = 0x8005;
 const CRC16 = new Uint16Array(256).map((_, byte) => {
   let crc = byte << 8;
@@ -26,11 +27,14 @@ function frameEnd(file: Uint8Array, start: number): number {
     if (synced && sameLowBits(at, 2) && sameLowBits(at, 3)) return at;
     crc = ((crc << 8) & 0xffff) ^ CRC16[(crc >> 8) ^ file[at]];
   }
+  if (crc !== 0) throw new RangeError(`The frame at byte ${start} has no end.`);
   return file.length;
 }
 
-/** From a damaged frame on, the rest comes as one frame, which the decoder then refuses. */
-export function* flacFrames(file: Uint8Array): Generator<Uint8Array> {
+/** Throws at a frame that is damaged or cut short. */
+export function* flacFrames(bytes: Uint8Array): Generator<Uint8Array> {
+  const tagged = String.fromCharCode(...bytes.subarray(-ID3V1_BYTES, 3 - ID3V1_BYTES)) === 'TAG';
+  const file = tagged ? bytes.subarray(0, -ID3V1_BYTES) : bytes;
   for (let at = afterMetadata(file); at < file.length; ) {
     const end = frameEnd(file, at);
     yield file.subarray(at, end);

@@ -22,16 +22,15 @@ const AUDIBLE = 330;
 
 /** Undefined for a track that did not come in packets. */
 export function streamFindings(track: Track): StreamFindings | undefined {
-  const { stampNs, dueNs, lostBefore, segment } = track.frames;
+  const { stampNs, lostBefore, segment } = track.frames;
   const packets = stampNs.length;
   if (packets < 2) return undefined;
   const transitMs = transitOf(track);
-  let [lost, longestLoss, reordered, lateNs, jitterMs, jitterSumMs, worstJitterMs] = [0, 0, 0, 0, 0, 0, 0];
+  let [lost, longestLoss, reordered, jitterMs, jitterSumMs, worstJitterMs] = [0, 0, 0, 0, 0, 0];
   let earliestLaterNs = Number.POSITIVE_INFINITY;
   for (let frame = 0; frame < packets; frame++) {
     lost += lostBefore[frame];
     longestLoss = Math.max(longestLoss, lostBefore[frame]);
-    lateNs = Math.max(lateNs, stampNs[frame] - dueNs[frame]);
     if (frame > 0 && segment[frame] === segment[frame - 1])
       jitterMs += (Math.abs(transitMs[frame] - transitMs[frame - 1]) - jitterMs) * JITTER_GAIN;
     jitterSumMs += jitterMs;
@@ -47,9 +46,9 @@ export function streamFindings(track: Track): StreamFindings | undefined {
     longest_loss: longestLoss,
     reordered,
     jitter_ms: { mean: tidy(jitterSumMs / packets), max: tidy(worstJitterMs) },
-    least_buffer_ms: tidy(lateNs / NS_PER_MS),
-    clock_breaks: segment[packets - 1] - segment[0],
-    slips: slips(track.frames, transitMs).slice(0, MOST_LISTED),
+    least_buffer_ms: tidy(leastBufferMs(track)),
+    clock_breaks: segment[packets - 1] - segment[0] - (track.frames.slipped?.length ?? 0),
+    slips: slips(track, transitMs).slice(0, MOST_LISTED),
     bursts: bursts(track.frames, transitMs).slice(0, MOST_LISTED),
     cut_offs: cutOffs(track).slice(0, MOST_LISTED),
   };
@@ -63,8 +62,33 @@ function transitOf({ frames, sampleRateHz }: Track): Float64Array {
   return transitMs;
 }
 
-function slips({ stampNs, dueNs, segment }: Frames, transitMs: Float64Array): StreamFindings['slips'] {
-  const found: StreamFindings['slips'] = [];
+/** How much later than the frame before it a frame's anchor is. */
+function anchorStepMs({ frames, sampleRateHz }: Track, frame: number): number {
+  const { dueNs, sampleCount } = frames;
+  return (dueNs[frame] - dueNs[frame - 1]) / NS_PER_MS - durationMs(sampleCount[frame - 1], sampleRateHz);
+}
+
+/** A new anchor after a slip is a gap to the listener, so a buffer with none must hold the slips as well. */
+function leastBufferMs(track: Track): number {
+  const { stampNs, dueNs, segment } = track.frames;
+  const slipped = new Set(track.frames.slipped);
+  let behindMs = 0;
+  let worstMs = 0;
+  for (let frame = 0; frame < stampNs.length; frame++) {
+    if (frame > 0 && segment[frame] !== segment[frame - 1])
+      behindMs = slipped.has(frame) ? behindMs + anchorStepMs(track, frame) : 0;
+    worstMs = Math.max(worstMs, behindMs + (stampNs[frame] - dueNs[frame]) / NS_PER_MS);
+  }
+  return worstMs;
+}
+
+/** The large ones took a new anchor. The small ones show as a step in transit. */
+function slips(track: Track, transitMs: Float64Array): StreamFindings['slips'] {
+  const { stampNs, dueNs, segment, slipped = [] } = track.frames;
+  const found = slipped.map((frame) => ({
+    at_ns: Math.round(stampNs[frame]),
+    by_ms: tidy(anchorStepMs(track, frame)),
+  }));
   for (let frame = SLIP_FRAMES; frame + SLIP_FRAMES <= transitMs.length; frame++) {
     const stepped = transitMs[frame] - transitMs[frame - 1] >= LEAST_SLIP_MS;
     if (!stepped || segment[frame - SLIP_FRAMES] !== segment[frame + SLIP_FRAMES - 1]) continue;
@@ -77,7 +101,7 @@ function slips({ stampNs, dueNs, segment }: Frames, transitMs: Float64Array): St
     found.push({ at_ns: Math.round(stampNs[frame]), by_ms: tidy(byMs) });
     frame += SLIP_FRAMES;
   }
-  return found;
+  return found.sort((one, other) => one.at_ns - other.at_ns);
 }
 
 function bursts({ stampNs, dueNs }: Frames, transitMs: Float64Array): StreamFindings['bursts'] {

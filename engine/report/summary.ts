@@ -4,8 +4,9 @@ import type { DiscardReason, TurnFlag } from '../analysis/turn.ts';
 import { breakdownSummary } from '../traces/document.ts';
 import { NO_CODEC } from './context.ts';
 import { type Block, type Fact, facts, section, table, text, title } from './document.ts';
-import type { Distribution, Report, Results } from './schema.ts';
+import { type Distribution, isReported, type Report, type Results } from './schema.ts';
 import { percentile, tally } from './statistics.ts';
+import { streamSummary } from './stream-summary.ts';
 import {
   ANSWER_SOURCE_WORDS,
   BOUND_WORDS,
@@ -64,7 +65,15 @@ export function headline({ results }: Report): string {
   return later ? `${wait} The answer itself takes ${milliseconds(answer.p50_ms, bound)}.` : wait;
 }
 
-function clockTable({ results, measurement }: Report): Block[] {
+/** In someone else's audio the question's end is found too, and a faint tail leaves it in doubt. */
+function questionEndWords({ measurements }: Report): string[] {
+  const doubtsMs = measurements.filter(isReported).map((turn) => turn.t0_uncertainty_ms);
+  const [p50, max] = [50, 100].map((rank) => percentile(doubtsMs, rank));
+  return max > 0 ? [`The question's end is uncertain by ${milliseconds(p50)} (at most ${milliseconds(max)}).`] : [];
+}
+
+function clockTable(report: Report): Block[] {
+  const { results, measurement } = report;
   const columns = (['min_ms', 'p50_ms', 'p95_ms', 'p99_ms', 'max_ms'] as const).filter((name) =>
     results.ingress.p99_ms === null ? name !== 'p99_ms' : name !== 'min_ms',
   );
@@ -78,7 +87,10 @@ function clockTable({ results, measurement }: Report): Block[] {
     ? 'The audio was already played out, so ingress and playout MRL are one figure.'
     : `On arrival is ingress MRL. As heard is playout MRL, after a ${measurement.playout_target_ms} ms buffer.`;
   const onset = `Looser or stricter onset rules move a figure by ${milliseconds(p50)} (at most ${milliseconds(max)}).`;
-  return [...table(["From the question's end, ms", ...head], rows), text(`${heard}\n${onset}`, 'quiet')];
+  return [
+    ...table(["From the question's end, ms", ...head], rows),
+    text([heard, onset, ...questionEndWords(report)].join('\n'), 'quiet'),
+  ];
 }
 
 function groupTables({ results, results_by_turn: { first, later }, results_by_stimulus }: Report): Block[] {
@@ -190,6 +202,7 @@ export function summary(report: Report): Block[] {
     ...(measured ? [...clockTable(report), ...groupTables(report)] : []),
     ...(report.breakdowns ?? []).flatMap((breakdown) => breakdownSummary(breakdown, report.results.bound)),
     ...section('What was counted', counts(report)),
+    ...section("The agent's stream", streamSummary(report)),
     ...section('How far to trust it', measured ? standing(report) : []),
     ...section('Also', warnings(report)),
   ];

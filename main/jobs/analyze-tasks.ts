@@ -85,7 +85,8 @@ async function judge({ input, options }: Task, { signal, progress }: TaskControl
       }
       const unread = source.calls.length - judged.length;
       const notes = [...(source.context.notes ?? [])];
-      if (unread > 0) notes.push(`${counted(unread, 'call')} could not be read, and none of their turns is counted.`);
+      if (unread > 0)
+        notes.push(`${counted(unread, 'call')} could not be measured, and none of their turns is counted.`);
       if (judged.length > 0 || unread === 0)
         result.reports.push(...buildReports({ ...source.context, notes }, judged, settings));
     }

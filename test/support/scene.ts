@@ -1,20 +1,10 @@
 // Calls made of known sounds at known samples, so that an analysis can be held against the exact truth.
 import { type Audio, FULL_SCALE, toSample } from '../../engine/audio/audio.ts';
 import type { CallTracks, ScriptedTurn, Track } from '../../engine/capture/track.ts';
+import { normal, seededRandom } from '../../engine/random.ts';
 import { builtInEntries, loadBuiltIn } from '../../engine/stimuli/built-in.ts';
 import { samplesAt } from '../../engine/stimuli/stimulus.ts';
 import { NS_PER_MS, NS_PER_S, type Ns, samplesIn } from '../../engine/time.ts';
-
-/** Uniform in [0, 1), and the same for the same seed. */
-export function uniform(seed: number): () => number {
-  let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
-  return () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) / 2 ** 32;
-  };
-}
 
 export function amplitudeOf(levelDbov: number): number {
   return FULL_SCALE * 10 ** (levelDbov / 20);
@@ -29,7 +19,7 @@ export function speech(id: string, sampleRateHz = 8000): Promise<Int16Array> {
 
 /** A stand-in for speech whose every sample is loud, so that its edges are beyond doubt. No two seeds are alike. */
 export function burst(durationMs: number, seed: number, levelDbov = -20, sampleRateHz = 8000): Int16Array {
-  const random = uniform(seed);
+  const random = seededRandom(seed);
   const amplitude = amplitudeOf(levelDbov);
   return new Int16Array(samplesIn(durationMs, sampleRateHz)).map(() => (random() < 0.5 ? amplitude : -amplitude));
 }
@@ -71,12 +61,11 @@ export class Side implements Audio {
 
   /** Mixes Gaussian noise in, from an instant to the end. */
   addNoise(levelDbov: number, seed: number, fromMs = 0): void {
-    const random = uniform(seed);
+    const random = seededRandom(seed);
     const amplitude = amplitudeOf(levelDbov);
-    const gaussian = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
     this.add(
       fromMs,
-      new Float32Array(this.samples.length).map(() => amplitude * gaussian()),
+      new Float32Array(this.samples.length).map(() => amplitude * normal(random)),
     );
   }
 

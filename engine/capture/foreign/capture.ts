@@ -9,6 +9,7 @@ import { endpointText } from '../pcap/datagrams.ts';
 import { codecsOf, type NamedFormat, rtpCallTracks, signalOf } from '../rtp-call.ts';
 import { Spool } from '../streams/spool.ts';
 import { namesEnd } from './caller.ts';
+import { withKeysApplied } from './decrypt.ts';
 import { identityOf, type Side } from './dialogs.ts';
 import { type CallFacts, callRefusal, type End, type ForeignFile, type SideTracks } from './file.ts';
 import { type Leg, legsOf } from './legs.ts';
@@ -68,7 +69,7 @@ function nothingFound(path: string, { packets, unknownLinkTypes: [linkType], end
 
 async function findCalls(path: string, choices: Choices, spool: Spool, signal?: AbortSignal): Promise<ForeignFile> {
   const scan = await scanCapture(path, spool, signal);
-  const legs = legsOf(scan);
+  const legs = await Promise.all(legsOf(scan).map((leg) => withKeysApplied(leg, spool)));
   if (legs.length === 0) throw nothingFound(path, scan);
   const found = legs.map((leg) => {
     const formats = formatsOf(leg, choices.payload_types);

@@ -1,6 +1,8 @@
-// Whether the channels of a recording really hold one side each.
+// Whether the two sides of someone else's call really hold one voice each.
 import { levelDbov } from '../../analysis/levels.ts';
+import { frameEnd } from '../../analysis/timeline.ts';
 import { samplesIn } from '../../time.ts';
+import type { Track } from '../track.ts';
 
 const FRAME_MS = 20;
 const LEAST_SPEECH_DBOV = -60;
@@ -18,6 +20,17 @@ export function holdsSpeech(samples: Int16Array, sampleRateHz: number): boolean 
     quietest = Math.min(quietest, level);
     loudest = Math.max(loudest, level);
     if (loudest >= LEAST_SPEECH_DBOV && loudest - quietest >= LEAST_RANGE_DB) return true;
+  }
+  return false;
+}
+
+/** Each run of packets is judged by itself, since a hole between two steady tones makes no speech of them. */
+export function streamHoldsSpeech({ samples, sampleRateHz, frames }: Track): boolean {
+  const { firstSample, segment } = frames;
+  for (let first = 0, frame = 0; frame < segment.length; frame++) {
+    if (segment[frame + 1] === segment[first]) continue;
+    if (holdsSpeech(samples.subarray(firstSample[first], frameEnd(frames, frame)), sampleRateHz)) return true;
+    first = frame + 1;
   }
   return false;
 }

@@ -3,9 +3,11 @@ import { parseRtpPayloadType } from 'rtp-parser';
 import { CODECS, type Codec, codecNamed } from '../../audio/codecs.ts';
 import { INSTRUMENT } from '../../instrument.ts';
 import { blankHeader, readRtpBeforePayload, sequenceStep, timestampStep } from '../../rtp/packet.ts';
+import { SRTP_SUITES } from '../../rtp/srtp-keys.ts';
 import { labelOf } from '../../sip/message.ts';
 import type { Choices } from '../choices.ts';
 import type { NamedFormat } from '../rtp-call.ts';
+import { keysOf } from './decrypt.ts';
 import type { Leg } from './legs.ts';
 import type { Stream } from './scan.ts';
 
@@ -65,6 +67,7 @@ export function isEncrypted(
   codecs: ReadonlyMap<number, Codec>,
   application: string,
 ): boolean {
+  if (stream.decrypted) return false;
   const surplus = surplusBytes(stream, codecs);
   if (surplus !== undefined && TAG_BYTES.includes(surplus)) return true;
   if (surplus === 0 || application.startsWith(INSTRUMENT.name)) return false;
@@ -99,6 +102,14 @@ function noMedia({ messages }: Leg): string {
   return 'The capture holds its SIP but none of its media. Capture the RTP ports too, at a place that the media passes.';
 }
 
+function whyLocked(leg: Leg): string {
+  // The answer comes last, and has only the suite that was agreed.
+  const suite = keysOf(leg).at(-1)?.suite;
+  return suite === undefined || SRTP_SUITES.includes(suite)
+    ? 'Its media is encrypted (SRTP), and the capture holds no key that fits. Capture the SIP with its keys in the clear, or an unencrypted leg.'
+    : `Its media is encrypted (SRTP) with ${suite}, and Turnscope decrypts ${SRTP_SUITES.join(' and ')}. Capture an unencrypted leg.`;
+}
+
 /** Every reason why a leg cannot be measured, in whole sentences. `locked` says that it is encrypted with no key. */
 export function mediaFaults(leg: Leg, formats: readonly NamedFormat[], locked: boolean): string[] {
   const streams = streamsOf(leg);
@@ -116,10 +127,7 @@ export function mediaFaults(leg: Leg, formats: readonly NamedFormat[], locked: b
       ? `Its codec is ${names.get(type)}, which Turnscope cannot decode. It decodes ${DECODED}.`
       : `Its codec is unknown and cannot be decoded, since no SDP describes payload type ${type}. Capture the call's SIP too or, if it is Opus, add --payload-type ${type}=opus.`,
   );
-  if (locked)
-    faults.push(
-      'Its media is encrypted (SRTP), and the capture holds no key that fits. Capture the SIP with its keys in the clear, or an unencrypted leg.',
-    );
+  if (locked) faults.push(whyLocked(leg));
   if (speaking.length === 1)
     faults.push(
       `It has audio in one direction only, from ${speaking[0].from} to ${speaking[0].to}. Capture where both directions pass.`,

@@ -23,6 +23,7 @@ export interface Stream extends Path {
   readonly payloadTypes: Set<number>;
   dialog: Dialog | undefined;
   truncated: boolean;
+  readonly decrypted?: boolean;
 }
 
 interface OpenStream extends Stream {

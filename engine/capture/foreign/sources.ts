@@ -1,10 +1,12 @@
 // The user's choices turn the calls found in a file into sources for reports.
+import { InputError } from '../../errors.ts';
 import type { ReportContext } from '../../report/context.ts';
 import { grouped } from '../../report/statistics.ts';
 import { REFERENCE_POINT_WORDS } from '../../report/words.ts';
 import type { Choices } from '../choices.ts';
 import type { LoadedCall, Opened } from '../source.ts';
 import { castingOf } from './caller.ts';
+import { streamHoldsSpeech } from './channels.ts';
 import { callRefusal, type ForeignCall, type ForeignFile } from './file.ts';
 
 const SIDE_UNKNOWN =
@@ -21,6 +23,10 @@ function pointOf(
 
 async function load({ call, facts, load }: ForeignCall, swapped: boolean, caller: string): Promise<LoadedCall> {
   const tracks = { ...(await load()), call, answeredNs: facts.answered_ns };
+  if (!streamHoldsSpeech(swapped ? tracks.agent : tracks.caller))
+    throw new InputError(
+      `There is no speech from the caller (${caller}), only silence or a steady sound. If the sides are the other way round, add --swap.`,
+    );
   if (!swapped) return { tracks, record: { caller } };
   const signals = tracks.signals.map((signal) => ({
     ...signal,

@@ -45,6 +45,7 @@ class Playout {
       else if (fresh) this.#anchor(frame, least(transitNs, frame, this.#reach(frame, ANCHOR_FRAMES)));
       else this.#followSkew(frame);
       dueNs[frame] += this.#anchorNs;
+      if (broke && this.#slipsAt(frame)) this.#claim.slipped.push(frame);
       if (broke) bridge(this.#claim, frame, this.#packets.durationNs(this.#order[frame - 1]));
       else if (frame > 0) segment[frame] = segment[frame - 1];
     }
@@ -85,6 +86,12 @@ class Playout {
       if (pausedNs > 0.9 * this.#packets.durationNs(packet)) return true;
     }
     return pausedNs > BREAK_NS && !this.#recovers(frame);
+  }
+
+  /** Of the breaks, those that nothing in the header announces. */
+  #slipsAt(frame: number): boolean {
+    const announced = this.#claim.restarts[frame] || this.#packets.marker[this.#order[frame]];
+    return !announced && !this.#startsTalkspurt(frame) && !this.#leaps(frame);
   }
 
   /** After a stall in the network, transit comes back to what it was. After one in the sender's clock, it does not. */

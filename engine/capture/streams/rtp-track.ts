@@ -46,7 +46,8 @@ export async function rtpTrack(packets: Packets, sender: 'own' | 'other', sample
   };
 }
 
-function placeFrames(packets: Packets, ordered: Ordered, { dueNs, holeNs, segment }: Timing, rateHz: number): Frames {
+function placeFrames(packets: Packets, ordered: Ordered, timing: Timing, rateHz: number): Frames {
+  const { dueNs, holeNs, segment, slipped } = timing;
   const { length } = ordered.packets;
   const [firstSample, sampleCount, lostBefore] = [0, 1, 2].map(() => new Int32Array(length));
   const [stampNs, kernelNs] = [0, 1].map(() => new Float64Array(length));
@@ -69,7 +70,7 @@ function placeFrames(packets: Packets, ordered: Ordered, { dueNs, holeNs, segmen
       );
     }
   }
-  return { firstSample, sampleCount, stampNs, kernelNs, dueNs, lostBefore, segment };
+  return { firstSample, sampleCount, stampNs, kernelNs, dueNs, lostBefore, segment, slipped };
 }
 
 /** Decodes the frames that are in one codec. A codec slower than the track gets a timeline of its own first. */

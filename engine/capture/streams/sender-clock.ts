@@ -9,6 +9,7 @@ export interface Timing {
   readonly segment: Int32Array;
   /** The time between the end of the frame before and the start of this one. */
   readonly holeNs: Float64Array;
+  readonly slipped: number[];
 }
 
 /** What the timestamps say, before they are held against the stamps. */
@@ -43,7 +44,7 @@ export function claimOf(packets: Packets, order: Int32Array): Claim {
     }
     transitNs[frame] = packets.stampNs[packet] - dueNs[frame];
   }
-  return { dueNs, holeNs, transitNs, restarts, segment: new Int32Array(order.length) };
+  return { dueNs, holeNs, transitNs, restarts, slipped: [], segment: new Int32Array(order.length) };
 }
 
 export function least(values: Float64Array, from: number, to: number): number {
