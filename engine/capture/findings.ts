@@ -47,7 +47,7 @@ export function streamFindings(track: Track): StreamFindings | undefined {
     reordered,
     jitter_ms: { mean: tidy(jitterSumMs / packets), max: tidy(worstJitterMs) },
     least_buffer_ms: tidy(leastBufferMs(track)),
-    clock_breaks: segment[packets - 1] - segment[0] - (track.frames.slipped?.length ?? 0),
+    clock_breaks: segment[packets - 1] - segment[0] - (track.slipped?.length ?? 0),
     slips: slips(track, transitMs).slice(0, MOST_LISTED),
     bursts: bursts(track.frames, transitMs).slice(0, MOST_LISTED),
     cut_offs: cutOffs(track).slice(0, MOST_LISTED),
@@ -71,7 +71,7 @@ function anchorStepMs({ frames, sampleRateHz }: Track, frame: number): number {
 /** A new anchor after a slip is a gap to the listener, so a buffer with none must hold the slips as well. */
 function leastBufferMs(track: Track): number {
   const { stampNs, dueNs, segment } = track.frames;
-  const slipped = new Set(track.frames.slipped);
+  const slipped = new Set(track.slipped);
   let behindMs = 0;
   let worstMs = 0;
   for (let frame = 0; frame < stampNs.length; frame++) {
@@ -84,8 +84,8 @@ function leastBufferMs(track: Track): number {
 
 /** The large ones took a new anchor. The small ones show as a step in transit. */
 function slips(track: Track, transitMs: Float64Array): StreamFindings['slips'] {
-  const { stampNs, dueNs, segment, slipped = [] } = track.frames;
-  const found = slipped.map((frame) => ({
+  const { stampNs, dueNs, segment } = track.frames;
+  const found = (track.slipped ?? []).map((frame) => ({
     at_ns: Math.round(stampNs[frame]),
     by_ms: tidy(anchorStepMs(track, frame)),
   }));

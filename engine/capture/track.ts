@@ -23,13 +23,13 @@ export interface Frames {
   readonly lostBefore: Int32Array;
   /** Counts up wherever the sender's clock broke, and a new anchor was taken. */
   readonly segment: Int32Array;
-  /** The frames at which a new anchor was taken only because the sender had fallen behind its timestamps. */
-  readonly slipped?: readonly number[];
 }
 
 /** One direction of a call, on its media timeline. Samples that no frame covers are zero. */
 export interface Track extends Audio {
   readonly frames: Frames;
+  /** The frames at which a new anchor was taken only because the sender had fallen behind its timestamps. */
+  readonly slipped?: readonly number[];
 }
 
 /** A turn that Turnscope spoke itself, and so need not search for. Samples index the caller's track. */

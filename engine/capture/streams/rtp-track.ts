@@ -40,14 +40,13 @@ export async function rtpTrack(packets: Packets, sender: 'own' | 'other', sample
   for (const codec of packets.codecs) await decode(packets, order, codec, { sampleRateHz, samples, frames });
   const middle = frames.sampleCount.slice(0, 1000).sort()[Math.min(1000, order.length) >> 1] ?? 0;
   return {
-    track: { sampleRateHz, samples, frames },
+    track: { sampleRateHz, samples, frames, slipped: timing.slipped },
     framePeriodMs: (middle * NS_PER_S) / NS_PER_MS / sampleRateHz,
     codecAt: (frame) => packets.codecOf(order[frame]),
   };
 }
 
-function placeFrames(packets: Packets, ordered: Ordered, timing: Timing, rateHz: number): Frames {
-  const { dueNs, holeNs, segment, slipped } = timing;
+function placeFrames(packets: Packets, ordered: Ordered, { dueNs, holeNs, segment }: Timing, rateHz: number): Frames {
   const { length } = ordered.packets;
   const [firstSample, sampleCount, lostBefore] = [0, 1, 2].map(() => new Int32Array(length));
   const [stampNs, kernelNs] = [0, 1].map(() => new Float64Array(length));
@@ -70,7 +69,7 @@ function placeFrames(packets: Packets, ordered: Ordered, timing: Timing, rateHz:
       );
     }
   }
-  return { firstSample, sampleCount, stampNs, kernelNs, dueNs, lostBefore, segment, slipped };
+  return { firstSample, sampleCount, stampNs, kernelNs, dueNs, lostBefore, segment };
 }
 
 /** Decodes the frames that are in one codec. A codec slower than the track gets a timeline of its own first. */
