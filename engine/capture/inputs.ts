@@ -22,7 +22,7 @@ export type Input =
 
 export interface Found {
   readonly inputs: Input[];
-  /** Files of no kind known here, which may be traces. `named` is false for one that only lay in a folder. */
+  /** URLs, and files of no kind known here, which may be traces. `named` is false for one that only lay in a folder. */
   readonly others: { readonly path: string; readonly named: boolean }[];
   readonly refusals: Refusal[];
 }
@@ -34,7 +34,12 @@ export function refusalOf(path: string, error: unknown): Refusal {
   return { path, reason };
 }
 
+export function isUrl(path: string): boolean {
+  return /^https?:\/\//i.test(path);
+}
+
 async function visit(path: string, named: boolean, found: Found): Promise<void> {
+  if (isUrl(path)) return void found.others.push({ path, named });
   const entry = await stat(path);
   if (entry.isFile()) {
     const head = await headOf(path);
@@ -47,7 +52,10 @@ async function visit(path: string, named: boolean, found: Found): Promise<void> 
   } else if (isRunFolder(path)) {
     found.inputs.push({ kind: readRunJson(path).kind === 'import' ? 'import' : 'run', path });
   } else {
+    const before = { inputs: found.inputs.length, others: found.others.length };
     await visitFolder(path, found);
+    // What lies beside captures or recordings is seldom their trace, and can be large.
+    if (named && found.inputs.length > before.inputs) found.others.length = before.others;
   }
 }
 

@@ -8,8 +8,6 @@ import { findInputs, type Input, refusalOf } from './inputs.ts';
 import type { Opened } from './source.ts';
 import type { CallTracks } from './track.ts';
 
-export const NOT_A_SOURCE = 'is not a run folder, a capture (pcap, pcapng) or a recording (WAV, FLAC, MP3, Ogg Opus)';
-
 /** With the choices that hold for them, since an import remembers those that it was made with. */
 export async function openForeign(
   input: Input,

@@ -277,7 +277,9 @@ test('turn records, and the words for a wrong one', async () => {
     [null, null],
     [900, 4000],
   ]);
-  await expect(read([{ format, stages_ms: { a: '1' } }])).rejects.toThrow(/log, turn 1: stages_ms.a/);
+  const wrong = { format, stages_ms: { a: '1' } };
+  expect((await readAll(lines([wrong]))).unread[0].why).toMatch(/log, turn 1: stages_ms.a/);
+  await expect(read([{ format }, wrong])).rejects.toThrow(/log, turn 2: stages_ms.a/);
 });
 
 test('any mix of known members and wild values gives a valid trace or a plain error', async () => {

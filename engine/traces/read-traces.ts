@@ -1,4 +1,5 @@
-import { InputError } from '../errors.ts';
+import { explain, InputError, validated } from '../errors.ts';
+import { textOf } from './fields.ts';
 import type { TraceOptions } from './options.ts';
 import type { Collector, TraceReader, TraceRecord } from './reader.ts';
 import { jsonLines } from './readers/jsonl.ts';
@@ -11,7 +12,7 @@ import { pipecatLog } from './readers/pipecat-log.ts';
 import { rasaTracker } from './readers/rasa.ts';
 import { realtimeLog } from './readers/realtime.ts';
 import { RecordSplitter } from './records.ts';
-import { TRACE_SCHEMA, type Trace, type TraceTurn } from './schema.ts';
+import { TRACE_SCHEMA, type Trace, traceSchema } from './schema.ts';
 import type { TraceInput } from './sources.ts';
 import { ledgerOf, summarise } from './summary.ts';
 
@@ -37,30 +38,87 @@ interface Form {
   readonly files: Set<string>;
 }
 
+export interface Unread {
+  readonly name: string;
+  readonly why: string;
+  /** It is a trace, or may be one, and not just a file of another kind. */
+  readonly damaged: boolean;
+}
+
 export interface TraceReading {
   /** One for each form that was found. Forms measure different things, so they are never pooled. */
   readonly traces: Trace[];
-  /** The inputs that held no trace, each with the words that say so. */
-  readonly unknown: { readonly name: string; readonly why: string }[];
+  readonly unread: Unread[];
 }
 
-function markRetries(turns: TraceTurn[], timeoutMs: number): void {
-  for (const turn of turns) turn.retried = MODEL_STAGES.some((stage) => turn.stages_ms[stage] > timeoutMs);
+const NOT_A_TRACE =
+  'is not a run folder, a capture (pcap, pcapng), a recording (WAV, FLAC, MP3, Ogg Opus) or a trace (UTF-8 text from LiveKit, Pipecat, Rasa or the Realtime API, or turn records).';
+
+function withOptions(trace: Omit<Trace, 'summary' | 'ledger'>, options: TraceOptions): Trace {
+  const { retryTimeoutMs, clockOffsetMs = trace.given_clock_offset_ms } = options;
+  const { turns, ...about } = trace;
+  if (retryTimeoutMs !== undefined)
+    for (const turn of turns) turn.retried = MODEL_STAGES.some((stage) => turn.stages_ms[stage] > retryTimeoutMs);
+  return { ...about, given_clock_offset_ms: clockOffsetMs, ledger: ledgerOf(turns), summary: summarise(turns), turns };
 }
 
-function traceOf({ reader, collector, files }: Form, damage: Map<string, string>, options: TraceOptions): Trace {
-  const { turns, notes } = collector.finish();
-  if (options.retryTimeoutMs !== undefined) markRetries(turns, options.retryTimeoutMs);
-  return {
-    schema: TRACE_SCHEMA,
-    source: reader.source,
-    title: reader.title,
-    files: [...files],
-    ledger: ledgerOf(turns),
-    summary: summarise(turns),
-    notes: [...notes, ...[...files].flatMap((file) => damage.get(file) ?? [])],
-    turns,
-  };
+function describeDamage(name: string, [first, ...others]: readonly number[]): string {
+  const more = others.length > 0 ? `, and at ${others.length} more,` : '';
+  return `${name}: the JSON at line ${first}${more} is broken or cut off, and was left out.`;
+}
+
+class Gathering {
+  readonly #forms: Form[] = READERS.map((reader) => ({ reader, collector: reader.start(), files: new Set() }));
+  /** Traces that Turnscope itself wrote. */
+  readonly #saved: Trace[] = [];
+  readonly #damage = new Map<string, string>();
+  readonly #unread: Unread[] = [];
+  #records = 0;
+
+  async read({ name, bytes }: TraceInput, signal?: AbortSignal): Promise<void> {
+    const before = this.#records;
+    const splitter = new RecordSplitter(name, (record) => this.#add(record, name));
+    try {
+      for await (const chunk of bytes(signal)) if (!splitter.write(chunk)) break;
+      splitter.end();
+    } catch (error) {
+      // Once some of a file's records are in, a summary without the rest would pass for the whole.
+      const why = this.#records === before ? explain(error) : undefined;
+      if (why === undefined) throw error;
+      this.#unread.push({ name, why, damaged: true });
+      return;
+    }
+    if (splitter.damaged.length > 0) this.#damage.set(name, describeDamage(name, splitter.damaged));
+    if (this.#records > before) return;
+    this.#unread.push({
+      name,
+      why: this.#damage.get(name) ?? `${name} ${NOT_A_TRACE}`,
+      damaged: this.#damage.has(name),
+    });
+  }
+
+  finish(options: TraceOptions): TraceReading {
+    const found = this.#forms
+      .filter(({ files }) => files.size > 0)
+      .map(({ reader: { source, title }, collector, files }) => {
+        const { turns, notes } = collector.finish();
+        const damage = [...files].flatMap((file) => this.#damage.get(file) ?? []);
+        return { schema: TRACE_SCHEMA, source, title, files: [...files], notes: [...notes, ...damage], turns } as const;
+      });
+    return { traces: [...this.#saved, ...found].map((trace) => withOptions(trace, options)), unread: this.#unread };
+  }
+
+  #add(record: TraceRecord, name: string): void {
+    if (typeof record !== 'string' && textOf(record.schema)?.startsWith('turnscope-trace/')) {
+      this.#saved.push(validated(traceSchema, record, name));
+    } else {
+      const form = this.#forms.find(({ collector }) => collector.add(record, name));
+      if (!form) return;
+      form.files.add(name);
+    }
+    if (++this.#records > MAX_RECORDS)
+      throw new InputError(`The traces hold over ${MAX_RECORDS / 1e6} million records. Analyze them in parts.`);
+  }
 }
 
 export async function readTraces(
@@ -68,32 +126,7 @@ export async function readTraces(
   options: TraceOptions = {},
   signal?: AbortSignal,
 ): Promise<TraceReading> {
-  const forms: Form[] = READERS.map((reader) => ({ reader, collector: reader.start(), files: new Set() }));
-  const damage = new Map<string, string>();
-  let records = 0;
-  for (const { name, bytes } of inputs) {
-    const splitter = new RecordSplitter(name, (record: TraceRecord) => {
-      const form = forms.find(({ collector }) => collector.add(record, name));
-      form?.files.add(name);
-      if (form && ++records > MAX_RECORDS) {
-        throw new InputError(`The traces hold over ${MAX_RECORDS / 1e6} million records. Analyze them in parts.`);
-      }
-    });
-    for await (const chunk of bytes(signal)) splitter.write(chunk);
-    splitter.end();
-    const { length, 0: first } = splitter.damaged;
-    const others = length > 1 ? `, and at ${length - 1} more,` : '';
-    if (length > 0)
-      damage.set(name, `${name}: the JSON at line ${first}${others} is broken or cut off, and was left out.`);
-  }
-  const unknown = inputs.filter(({ name }) => !forms.some(({ files }) => files.has(name)));
-  return {
-    traces: forms.filter(({ files }) => files.size > 0).map((form) => traceOf(form, damage, options)),
-    unknown: unknown.map(({ name }) => ({
-      name,
-      why:
-        damage.get(name) ??
-        `${name} is no run, capture or recording, and holds no trace that Turnscope knows. Traces are UTF-8 text from LiveKit, Pipecat, Rasa or the Realtime API, or turn records (docs/traces.md).`,
-    })),
-  };
+  const gathering = new Gathering();
+  for (const input of inputs) await gathering.read(input, signal);
+  return gathering.finish(options);
 }

@@ -6,6 +6,7 @@ import type { TraceRecord } from './reader.ts';
 
 /** One line, or one JSON value over many lines. */
 export const MAX_RECORD_MB = 128;
+const SNIFFED_BYTES = 64;
 
 /** `{` or `[` alone or before the first object: how JSON that spans lines begins, and no log line does. */
 const OPENS_DOCUMENT = /^(?:\{\s*$|\[\s*(?:$|\{))/;
@@ -25,7 +26,9 @@ export class RecordSplitter {
     this.#emit = emit;
   }
 
-  write(bytes: Uint8Array): void {
+  /** False if the file turns out not to be text, so that no more of it need be read. */
+  write(bytes: Uint8Array): boolean {
+    if (this.#line === 0 && this.#rest === '' && bytes.subarray(0, SNIFFED_BYTES).includes(0)) return false;
     const lines = this.#decoder.decode(bytes, { stream: true }).split('\n');
     lines[0] = this.#rest + lines[0];
     this.#rest = lines.pop() ?? '';
@@ -35,6 +38,7 @@ export class RecordSplitter {
         `${this.#origin}: line ${this.#document?.line ?? this.#line + 1} starts a record of over ${MAX_RECORD_MB} MB. Save the trace with one JSON object a line.`,
       );
     }
+    return true;
   }
 
   end(): void {

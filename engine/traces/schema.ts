@@ -60,6 +60,8 @@ export const traceSchema = z.object({
   /** Such as `LiveKit metrics records`. */
   title: z.string(),
   files: z.array(z.string()),
+  /** The trace's clock minus that of the measured turns, where the user gave it. */
+  given_clock_offset_ms: z.number().optional(),
   ledger: z.record(z.enum(TRACE_OUTCOMES), count),
   /** Over the turns that responded. */
   summary: z.object({

@@ -1,20 +1,20 @@
 // Where traces come from: files, and a Rasa tracker's URL.
-import { createReadStream } from 'node:fs';
+import { createReadStream, realpathSync } from 'node:fs';
+import { basename } from 'node:path';
+import { type Found, isUrl } from '../capture/inputs.ts';
 import { InputError } from '../errors.ts';
 import { USER_AGENT } from '../instrument.ts';
 import { withoutSecrets } from '../lines/websocket/secrets.ts';
 
 const CHUNK_BYTES = 256 * 1024;
 const FETCH_LIMIT_S = 60;
+/** Notes and source code quote log lines too, so in a folder only these names are read. */
+const TRACE_NAME = /\.(?:json|jsonl|ndjson|log|txt|out)(?:\.[\d_-]+)?$|^[^.]+$/i;
 
 export interface TraceInput {
   /** With no secret in it. */
   readonly name: string;
   bytes(signal?: AbortSignal): AsyncIterable<Uint8Array>;
-}
-
-export function isUrl(path: string): boolean {
-  return /^https?:\/\//i.test(path);
 }
 
 async function* download(text: string, name: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
@@ -41,7 +41,7 @@ async function* download(text: string, name: string, signal?: AbortSignal): Asyn
   }
 }
 
-export function traceInput(path: string): TraceInput {
+function traceInput(path: string): TraceInput {
   if (!isUrl(path)) {
     return { name: path, bytes: (signal) => createReadStream(path, { highWaterMark: CHUNK_BYTES, signal }) };
   }
@@ -49,4 +49,14 @@ export function traceInput(path: string): TraceInput {
     throw new InputError('That is not a URL. Write it as http://HOST:PORT/conversations/ID/tracker.');
   const name = withoutSecrets(path);
   return { name, bytes: (signal) => download(path, name, signal) };
+}
+
+/** A file that is given twice, as by itself and in its folder, is read once. */
+export function traceInputs(files: Found['others']): (TraceInput & { readonly named: boolean })[] {
+  const distinct = new Map(
+    files
+      .filter(({ path, named }) => named || TRACE_NAME.test(basename(path)))
+      .map((file) => [isUrl(file.path) ? file.path : realpathSync(file.path), file]),
+  );
+  return Array.from(distinct.values(), ({ path, named }) => ({ ...traceInput(path), named }));
 }

@@ -4,7 +4,7 @@ import type { VariantName } from '../../engine/analysis/settings.ts';
 import type { Choices } from '../../engine/capture/choices.ts';
 import { InputError } from '../../engine/errors.ts';
 import type { AnalyzeOptions } from '../jobs/analyze-options.ts';
-import { number } from './values.ts';
+import { collect, number } from './values.ts';
 
 export interface SourceFlags {
   readonly caller?: string;
@@ -19,6 +19,9 @@ export interface SourceFlags {
   readonly payloadType?: Choices['payload_types'];
   readonly playout?: number;
   readonly variant?: VariantName;
+  readonly trace?: string[];
+  readonly retryTimeout?: number;
+  readonly clockOffset?: number;
 }
 
 function payloadType(text: string, earlier: Record<string, string> = {}): Record<string, string> {
@@ -49,7 +52,10 @@ export function addSourceOptions(command: Command): Command {
         'headline',
         'strict',
       ]),
-    );
+    )
+    .option('--trace <path>', "the agent's trace of the same calls, to join to them (repeatable)", collect)
+    .option('--clock-offset <ms>', "the trace's clock minus the run's (default: found from the turns)", number)
+    .option('--retry-timeout <ms>', "the agent's timeout for a model: a slower turn is marked as retried", number);
 }
 
 function declarationOf({ offset, uncertainty, evidence }: SourceFlags): Choices['declaration'] {
@@ -70,5 +76,6 @@ export function sourceOptions(flags: SourceFlags): Omit<AnalyzeOptions, 'paths' 
     declaration: declarationOf(flags),
     payload_types: flags.payloadType,
   };
-  return { choices, pair, variant, playoutMs: flags.playout };
+  const trace = { retryTimeoutMs: flags.retryTimeout, clockOffsetMs: flags.clockOffset };
+  return { choices, pair, variant, playoutMs: flags.playout, joins: flags.trace, trace };
 }

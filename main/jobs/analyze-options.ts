@@ -4,10 +4,12 @@ import { analysisSettingsSchema, VARIANT_NAMES } from '../../engine/analysis/set
 import { choicesSchema } from '../../engine/capture/choices.ts';
 import type { Refusal } from '../../engine/capture/source.ts';
 import type { Report } from '../../engine/report/schema.ts';
+import { traceOptionsSchema } from '../../engine/traces/options.ts';
+import type { Trace } from '../../engine/traces/schema.ts';
 
 export const analyzeOptionsSchema = z
   .object({
-    /** Run folders, captures, recordings, and folders of them. */
+    /** Run folders, captures, recordings, traces, and folders of them. */
     paths: z.array(z.string().min(1)).min(1),
     /** The two paths are the caller's and the agent's side of one call. */
     pair: z.boolean().default(false),
@@ -16,6 +18,9 @@ export const analyzeOptionsSchema = z
     settings: analysisSettingsSchema.optional(),
     playoutMs: z.number().min(0).max(1000).optional(),
     variant: z.enum(VARIANT_NAMES).optional(),
+    /** Traces that must fit the measured turns. Of one among the paths, a misfit is only a refusal. */
+    joins: z.array(z.string().min(1)).default([]),
+    trace: traceOptionsSchema.default({}),
     /** A new folder. Captures and recordings are imported into it as a run; of live runs it gets only the report. */
     out: z.string().min(1).optional(),
   })
@@ -35,6 +40,8 @@ export interface AnalyzeEvent {
 export interface AnalyzeResult {
   /** One for each group of comparable turns. */
   readonly reports: Report[];
+  /** The agent's own view, where traces were given. Those that fit have been joined to the reports. */
+  readonly traces?: Trace[];
   /** What was left out. The job rejects only for bad options, and for live runs that cannot be pooled. */
   readonly refusals: Refusal[];
   /** What `out` made, unless there was nothing to put in it. */

@@ -14,6 +14,7 @@ import { buildReports } from '../../engine/report/build.ts';
 import { callRecord, type JudgedCall } from '../../engine/report/context.ts';
 import type { Report } from '../../engine/report/schema.ts';
 import { counted } from '../../engine/report/words.ts';
+import { gatherEvidence } from '../../engine/traces/waterfalls/evidence.ts';
 import type { CheckedAnalyzeOptions } from './analyze-options.ts';
 import type { JobControl } from './job.ts';
 
@@ -61,6 +62,7 @@ async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<
   return {
     record: { ...callRecord(tracks, analysis), findings, ...record },
     analysis,
+    evidence: gatherEvidence(tracks, analysis),
     captures: await call.captures(),
   };
 }

@@ -1,7 +1,6 @@
-// Runs, captures and recordings in, reports out. A live run ends with this too, so its report can always be re-derived.
+// Runs, captures, recordings and traces in, reports out. A live run ends with this too, so its report can always be re-derived.
 import { join } from 'node:path';
 import { findInputs, type Input } from '../../engine/capture/inputs.ts';
-import { NOT_A_SOURCE } from '../../engine/capture/open.ts';
 import { type Refusal, repeatRefusal } from '../../engine/capture/source.ts';
 import { validated } from '../../engine/errors.ts';
 import { reportsJson } from '../../engine/report/json.ts';
@@ -16,6 +15,7 @@ import {
   type CheckedAnalyzeOptions,
 } from './analyze-options.ts';
 import { forEachInput } from './analyze-threads.ts';
+import { keepTraces, withTraces } from './analyze-traces.ts';
 import type { Job, JobControl } from './job.ts';
 
 type Control = JobControl<AnalyzeEvent>;
@@ -40,39 +40,43 @@ async function judgeAll(
   return { reports: [...poolRuns(runs), ...poolComparable(found)], refusals };
 }
 
-async function judgeInto(
+async function judgeImported(
   folder: string,
   inputs: readonly Input[],
   options: CheckedAnalyzeOptions,
   control: Control,
 ): Promise<AnalyzeResult> {
-  const { importInto, makeOutFolder } = await import('./analyze-import.ts');
-  let result: AnalyzeResult;
-  if (inputs.every(({ kind }) => kind === 'run')) {
-    result = await judgeAll(inputs, options, control);
-    if (result.reports.length === 0) return result;
-    makeOutFolder(folder);
-  } else {
-    const { kept, refusals } = await importInto(folder, inputs, options, control);
-    if (!kept) return { reports: [], refusals };
-    // The folder has taken the choices in.
-    const judged = await judgeAll([{ kind: 'import', path: folder }], { ...options, choices: {} }, control);
-    result = { ...judged, refusals: [...refusals, ...judged.refusals] };
+  const { importInto } = await import('./analyze-import.ts');
+  const { kept, refusals } = await importInto(folder, inputs, options, control);
+  if (!kept) return { reports: [], refusals };
+  // The folder has taken the choices in.
+  const judged = await judgeAll([{ kind: 'import', path: folder }], { ...options, choices: {} }, control);
+  return { ...judged, folder, refusals: [...refusals, ...judged.refusals] };
+}
+
+async function keep(folder: string, result: AnalyzeResult, { signal }: Control): Promise<AnalyzeResult> {
+  const { reports, traces = [] } = result;
+  if (result.folder === undefined) {
+    if (reports.length + traces.length === 0) return result;
+    (await import('./analyze-import.ts')).makeOutFolder(folder);
   }
-  if (!control.signal.aborted) writeWhole(join(folder, 'report.json'), reportsJson(result.reports));
+  keepTraces(folder, traces);
+  if (reports.length > 0 && !signal.aborted) writeWhole(join(folder, 'report.json'), reportsJson(reports));
   return { ...result, folder };
 }
 
 export const analyze: Job<AnalyzeOptions, AnalyzeEvent, AnalyzeResult> = async (given, control) => {
   const options = validated(analyzeOptionsSchema, given, 'analyze');
-  const { inputs, others, refusals } = await findInputs(options.paths, options.pair);
-  for (const { path, named } of others) if (named) refusals.push({ path, reason: `${path} ${NOT_A_SOURCE}.` });
-  if (inputs.length + refusals.length === 0) {
+  const found = await findInputs(options.paths, options.pair);
+  const { out } = options;
+  const judged = await (out && found.inputs.some(({ kind }) => kind !== 'run')
+    ? judgeImported(out, found.inputs, options, control)
+    : judgeAll(found.inputs, options, control));
+  const result = await withTraces(judged, found, options, control.signal);
+  const refusals = [...found.refusals, ...result.refusals];
+  if (found.inputs.length + refusals.length === 0 && !result.traces) {
     const path = options.paths.join(', ');
-    refusals.push({ path, reason: `There is no run, capture or recording in ${path}. Check the path.` });
+    refusals.push({ path, reason: `There is no run, capture, recording or trace in ${path}. Check the path.` });
   }
-  const result = await (options.out
-    ? judgeInto(options.out, inputs, options, control)
-    : judgeAll(inputs, options, control));
-  return { ...result, refusals: [...refusals, ...result.refusals] };
+  return { ...(out ? await keep(out, result, control) : result), refusals };
 };

@@ -23,7 +23,8 @@ interface Pairing {
   readonly offsetMs?: number;
 }
 
-function pairUp(report: Report, trace: Trace, givenOffsetMs: number | undefined): Pairing {
+function pairUp(report: Report, trace: Trace): Pairing {
+  const givenOffsetMs = trace.given_clock_offset_ms;
   const sourceOf = new Map(report.calls.map(({ call, source }) => [call, report.sources[source]]));
   const unixMs = ({ call, t0_ns = 0 }: Measurement): number =>
     (sourceOf.get(call)?.started_unix_ms ?? 0) + t0_ns / NS_PER_MS;
@@ -105,9 +106,8 @@ export async function joinTrace(
   report: Report,
   trace: Trace,
   loadCall: (call: number) => Promise<CallTracks>,
-  clockOffsetMs?: number,
 ): Promise<Report> {
-  const { pairs, offsetMs } = pairUp(report, trace, clockOffsetMs);
+  const { pairs, offsetMs } = pairUp(report, trace);
   const answered = new Map<Measurement, Measurement>();
   for (const [call, turns] of grouped(report.measurements.filter(isReported), (turn) => turn.call)) {
     let tracks: Promise<CallTracks> | undefined;

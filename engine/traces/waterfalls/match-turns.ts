@@ -23,9 +23,13 @@ function partnerOf(traceMs: readonly number[], atMs: number): number | undefined
   return isNear(first) && !isNear(first + 1) ? first : undefined;
 }
 
+/** The first and the last are among them, since only those tell evenly spaced turns from the same shifted by one. */
 function spreadOut(values: readonly number[], most: number): number[] {
   const count = Math.min(most, values.length);
-  return Array.from({ length: count }, (_, index) => values[Math.floor((index * values.length) / count)]);
+  return Array.from(
+    { length: count },
+    (_, index) => values[Math.round((index * (values.length - 1)) / (count - 1 || 1))],
+  );
 }
 
 function findOffsetMs(runMs: readonly number[], traceMs: readonly number[]): number {

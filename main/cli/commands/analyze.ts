@@ -18,11 +18,18 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   ]);
   const signal = interruptSignal();
   const progress = analyzeProgress();
-  const { reports, refusals, folder } = await analyze(options, { signal, progress: progress.show }).finally(
-    progress.clear,
-  );
-  if (flags.json) for (const report of reports) printJson(report);
-  else if (reports.length > 0) print(reports.map((await import('../views/report.ts')).reportView).join('\n\n'));
+  const {
+    reports,
+    traces = [],
+    refusals,
+    folder,
+  } = await analyze(options, { signal, progress: progress.show }).finally(progress.clear);
+  const found = [...reports, ...traces];
+  if (flags.json) for (const each of found) printJson(each);
+  else if (found.length > 0) {
+    const { reportView, traceView } = await import('../views/report.ts');
+    print([...reports.map(reportView), ...traces.map(traceView)].join('\n\n'));
+  }
 
   for (const { reason } of refusals.slice(0, MOST_REFUSALS_SHOWN)) printError(reason);
   if (refusals.length > MOST_REFUSALS_SHOWN) printError(`${refusals.length - MOST_REFUSALS_SHOWN} more were left out.`);
@@ -32,17 +39,19 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     );
   if (signal.aborted) remark('Stopped. Only what was finished is counted.');
   if (folder) remark(`Saved in ${folder}`);
-  if (reports.length === 0 && refusals.length > 0) process.exitCode = EXIT.badInput;
-  else if (!reports.some(({ results }) => results.n_reported > 0)) process.exitCode = EXIT.failed;
+  const measured = reports.some(({ results }) => results.n_reported > 0);
+  const traced = reports.length === 0 && traces.some(({ ledger }) => ledger.responded > 0);
+  if (found.length === 0 && refusals.length > 0) process.exitCode = EXIT.badInput;
+  else if (!measured && !traced) process.exitCode = EXIT.failed;
 }
 
 export function analyzeCommand(program: Command): void {
   const command = program
     .command('analyze')
-    .description('Find the latency in runs, packet captures and recordings.')
-    .argument('<paths...>', 'run folders, pcap, pcapng, WAV, FLAC, MP3 or Ogg Opus files, or folders of them');
+    .description('Find the latency in runs, packet captures, recordings and traces.')
+    .argument('<paths...>', 'run folders, pcap, pcapng, WAV, FLAC, MP3 or Ogg Opus files, traces, or folders of them');
   addSourceOptions(command)
     .option('--out <dir>', 'keep the calls as a run folder, to export, verify or open')
-    .option('--json', 'print one JSON object for each report')
+    .option('--json', 'print one JSON object for each report and trace')
     .action(run);
 }

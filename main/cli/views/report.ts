@@ -2,10 +2,16 @@ import type { TurnOutcome } from '../../../engine/analysis/turn.ts';
 import type { Report } from '../../../engine/report/schema.ts';
 import { summary } from '../../../engine/report/summary.ts';
 import { DISCARD_WORDS, FLAG_WORDS, milliseconds } from '../../../engine/report/words.ts';
+import { traceSummary } from '../../../engine/traces/document.ts';
+import type { Trace } from '../../../engine/traces/schema.ts';
 import { terminalText } from './document.ts';
 
 export function reportView(report: Report): string {
   return terminalText(summary(report));
+}
+
+export function traceView(trace: Trace): string {
+  return terminalText(traceSummary(trace));
 }
 
 /** A turn as it lands, on one line. It has no colour, so that `remark` can print it. */
