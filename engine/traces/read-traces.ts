@@ -38,6 +38,8 @@ interface Form {
   readonly files: Set<string>;
 }
 
+type Found = Omit<Trace, 'summary' | 'ledger'>;
+
 export interface Unread {
   readonly name: string;
   readonly why: string;
@@ -54,7 +56,7 @@ export interface TraceReading {
 const NOT_A_TRACE =
   'is not a run folder, a capture (pcap, pcapng), a recording (WAV, FLAC, MP3, Ogg Opus) or a trace (UTF-8 text from LiveKit, Pipecat, Rasa or the Realtime API, or turn records).';
 
-function withOptions(trace: Omit<Trace, 'summary' | 'ledger'>, options: TraceOptions): Trace {
+function withOptions(trace: Found, options: TraceOptions): Trace {
   const { retryTimeoutMs, clockOffsetMs = trace.given_clock_offset_ms } = options;
   const { turns, ...about } = trace;
   if (retryTimeoutMs !== undefined)
@@ -100,10 +102,10 @@ class Gathering {
   finish(options: TraceOptions): TraceReading {
     const found = this.#forms
       .filter(({ files }) => files.size > 0)
-      .map(({ reader: { source, title }, collector, files }) => {
+      .map(({ reader: { source, title }, collector, files }): Found => {
         const { turns, notes } = collector.finish();
         const damage = [...files].flatMap((file) => this.#damage.get(file) ?? []);
-        return { schema: TRACE_SCHEMA, source, title, files: [...files], notes: [...notes, ...damage], turns } as const;
+        return { schema: TRACE_SCHEMA, source, title, files: [...files], notes: [...notes, ...damage], turns };
       });
     return { traces: [...this.#saved, ...found].map((trace) => withOptions(trace, options)), unread: this.#unread };
   }
