@@ -5,6 +5,7 @@ import type { ReportedTurn } from '../engine/analysis/turn.ts';
 import { openRun, readCall, readEvents } from '../engine/capture/run-reader.ts';
 import { tidy } from '../engine/report/statistics.ts';
 import { NS_PER_MS } from '../engine/time.ts';
+import { pathsOf, type TurnPath } from './path.ts';
 import type { Point } from './record.ts';
 import type { Truth } from './responder/truth.ts';
 import type { SweepResult } from './summary.ts';
@@ -12,14 +13,15 @@ import type { SweepResult } from './summary.ts';
 /** Turns of one call lie seconds apart, so this cannot choose between two by their error. */
 const SAME_TURN_NS = 500 * NS_PER_MS;
 
-function pointOf({ figure }: ReportedTurn, truth: Truth): Point {
+function pointOf({ figure }: ReportedTurn, truth: Truth, { upMs, downMs, anchorMs }: Required<TurnPath>): Point {
   // No sample plays before it arrives.
-  const playsMs = Math.max(truth.due_ms + STANDARD_SETTINGS.playout_target_ms, truth.sent_ms);
+  const playsMs = Math.max(truth.due_ms + anchorMs + STANDARD_SETTINGS.playout_target_ms, truth.sent_ms + downMs);
   return {
     programmed_ms: truth.programmed_ms,
     in_frame_offset_ms: truth.in_frame_offset_ms,
-    residual_ms: tidy(figure.ingressMs - truth.sent_ms),
-    playout_residual_ms: tidy(figure.playoutMs - playsMs),
+    residual_ms: tidy(figure.ingressMs - upMs - truth.sent_ms - downMs),
+    playout_residual_ms: tidy(figure.playoutMs - upMs - playsMs),
+    path_ms: upMs + downMs > 0 ? tidy(upMs + downMs) : undefined,
   };
 }
 
@@ -35,11 +37,19 @@ export async function residualsOf(folder: string, truths: readonly Truth[]): Pro
         ({ caller_port, t0_host_ns }) =>
           caller_port === port && Math.abs(t0_host_ns - started_host_ns - question.t0Ns) < SAME_TURN_NS,
       );
-    for (const turn of analyseCall(await readCall(run, call), STANDARD_SETTINGS).turns) {
+    const tracks = await readCall(run, call);
+    const pathOf = pathsOf(folder, tracks);
+    for (const turn of analyseCall(tracks, STANDARD_SETTINGS).turns) {
       // A figure that is flagged as an upper bound makes no claim to be exact.
       const truth = turn.status === 'reported' && !turn.upperBound && truthOf(turn);
-      if (truth) (truth.off_grid ? result.offGridPoints : result.points).push(pointOf(turn, truth));
-      else result.discarded++;
+      if (!truth) {
+        result.discarded++;
+        continue;
+      }
+      const path = pathOf(turn);
+      // Where the question's last packet was lost, the responder went by when it should have come.
+      const { upMs = (truth.t0_host_ns - started_host_ns - turn.question.t0Ns) / NS_PER_MS } = path;
+      (truth.off_grid ? result.offGridPoints : result.points).push(pointOf(turn, truth, { ...path, upMs }));
     }
   }
   return result;

@@ -2,8 +2,10 @@ import { mean } from 'simple-statistics';
 import type { ClockError, InstrumentError } from '../engine/capture/instrument-error.ts';
 import { CallError } from '../engine/errors.ts';
 import { INSTRUMENT } from '../engine/instrument.ts';
+import { impairmentNamed } from '../engine/network/profiles.ts';
 import { percentile, tidy } from '../engine/report/statistics.ts';
 import { thisHost } from '../engine/this-host.ts';
+import { channelFault, checkChannel } from './channel-check.ts';
 import { CALIBRATION_FORMAT, type Calibration, type Conditions, type Point, type Sweep } from './record.ts';
 
 const FEWEST_POINTS = 20;
@@ -68,6 +70,9 @@ export function summarise(conditions: Conditions, reference: string, result: Swe
     throw new CallError('No turn of the calibration gave a figure. Close other work, or call less at once.');
   }
   const sweep = sweepOf(result.points);
+  const profile = impairmentNamed(conditions.profile);
+  const channel = profile && checkChannel(profile, [...result.points, ...result.offGridPoints]);
+  const fault = channelFault(channel);
   return {
     format: CALIBRATION_FORMAT,
     conditions: describeConditions(conditions),
@@ -75,8 +80,9 @@ export function summarise(conditions: Conditions, reference: string, result: Swe
     measured_unix_ms: Date.now(),
     ...sweep,
     off_grid: result.offGridPoints.length > 0 ? sweepOf(result.offGridPoints) : undefined,
+    channel,
     n_discarded: result.discarded,
-    verdict: verdictOn(sweep),
+    verdict: fault ? { passed: false, words: fault } : verdictOn(sweep),
     holds_for: conditions,
     host_id: thisHost().id,
     instrument_version: INSTRUMENT.version,

@@ -39,6 +39,7 @@ export const manifestSchema = z.object({
     turns: z.int().nonnegative(),
     concurrency: z.int().positive(),
     profiles: z.array(z.string()),
+    seed: z.int().optional(),
     patience_ms: z.number(),
     timeout_ms: z.number(),
     max_call_s: z.number(),

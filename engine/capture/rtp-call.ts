@@ -1,6 +1,7 @@
 // The two directions of an RTP call become its tracks.
 import { type Codec, codecNamed } from '../audio/codecs.ts';
 import { InputError } from '../errors.ts';
+import { RoundTrips } from '../rtp/rtcp.ts';
 import { labelOf } from '../sip/message.ts';
 import type { LineTracks, StoredCall } from './line-reader.ts';
 import { readCapture } from './pcap/read-capture.ts';
@@ -16,6 +17,8 @@ export interface RtpCall {
   readonly caller: readonly Part[];
   readonly agent: readonly Part[];
   readonly signals: readonly Signal[];
+  /** The median of those that RTCP gave. */
+  readonly roundTripMs?: number;
 }
 
 export interface NamedFormat {
@@ -53,6 +56,7 @@ export async function rtpCallTracks(call: RtpCall, callerIs: 'own' | 'other'): P
     framePeriodMs: caller.framePeriodMs || agent.framePeriodMs,
     codecDelayMs: callerIs === 'own' && !mixed ? (codecs[0]?.delayMs ?? 0) : 0,
     signals: call.signals,
+    record: { rtcp_round_trip_ms: call.roundTripMs },
     ...(callerIs === 'own' && mixed && { codecOfFrame: caller.codecAt }),
   };
 }
@@ -65,6 +69,7 @@ export async function readOwnCapture(
 ): Promise<RtpCall> {
   const [sent, received] = [new PacketLog(), new PacketLog()];
   const signals: Signal[] = [];
+  const roundTrips = new RoundTrips();
   const summary =
     path &&
     (await readCapture(
@@ -72,6 +77,11 @@ export async function readOwnCapture(
       {
         rtp: ({ bytes, start, end, record }) =>
           (record.direction === DIRECTION.sent ? sent : received).add(bytes, start, end, record.atNs, record.kernelNs),
+        rtcp: ({ bytes, start, end, record }) =>
+          roundTrips[record.direction === DIRECTION.sent ? 'sent' : 'received'](
+            bytes.subarray(start, end),
+            record.atNs,
+          ),
         sip: (sip) => signals.push(signalOf(sip, sip.direction === DIRECTION.sent ? 'caller' : 'agent')),
       },
       { originUnixMs },
@@ -81,7 +91,12 @@ export async function readOwnCapture(
   }
   const codecs = codecsOf(formats);
   signals.sort((one, other) => one.atNs - other.atNs);
-  return { caller: [{ log: sent, codecs }], agent: [{ log: received, codecs }], signals };
+  return {
+    caller: [{ log: sent, codecs }],
+    agent: [{ log: received, codecs }],
+    signals,
+    roundTripMs: roundTrips.medianMs,
+  };
 }
 
 /** A live line records media only from the source that it latched onto, so all that was received is the agent's. */

@@ -19,6 +19,7 @@ export interface CallPlan<Connected extends Line = Line> {
 export interface CallSetting {
   readonly clock: RunClock;
   readonly recorder: CallRecorder;
+  readonly seed?: number;
   /** The user's stop. */
   readonly signal: AbortSignal;
   tell(news: CallNews): void;
@@ -30,7 +31,7 @@ type Ending = Omit<CallEvent & { type: 'ended' }, 'type' | 'at_ns'>;
 export async function placeCall<Connected extends Line>(
   dialer: Dialer<Connected>,
   plan: CallPlan<Connected>,
-  { clock, recorder, signal: stop, tell }: CallSetting,
+  { clock, recorder, seed, signal: stop, tell }: CallSetting,
 ): Promise<void> {
   const over = new AbortController();
   const { signal } = over;
@@ -41,6 +42,7 @@ export async function placeCall<Connected extends Line>(
     clock,
     recorder,
     profile: plan.profile,
+    seed,
     heard: (audio, atNs) => {
       ear.hear(audio, atNs);
       tell({ type: 'sound', side: 'agent', audio, atNs });
@@ -53,13 +55,15 @@ export async function placeCall<Connected extends Line>(
   tell({ type: 'state', state: 'dialling' });
   const stopLogging = logWallClock(clock, recorder);
   const reason = `The call reached its limit of ${maxCallS} s. Raise --max-call to allow longer ones.`;
-  const limit = setTimeout(() => end({ by: 'limit', reason }), maxCallS * 1000);
+  const startLimit = (): NodeJS.Timeout => setTimeout(() => end({ by: 'limit', reason }), maxCallS * 1000);
+  let limit = dialer.waitsToBeCalled ? undefined : startLimit();
   stop.addEventListener('abort', stopped);
   let line: Connected | undefined;
   // Hanging up at once also ends any wait for a stimulus to leave.
   signal.addEventListener('abort', () => void line?.hangUp());
   try {
     line = await dialer.dial(context, signal);
+    limit ??= startLimit();
     signal.throwIfAborted();
     tell({ type: 'state', state: 'answered' });
     await plan.script({ line, ear, clock, recorder, signal, tell });

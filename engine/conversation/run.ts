@@ -41,6 +41,9 @@ export function beginRun(folder: string, description: RunDescription, stimuli: r
   return { folder, manifest, clock };
 }
 
+/** More than a run has calls, so that no two runs with different seeds share a call's. */
+const SEEDS_PER_RUN = 1_000_003;
+
 export interface Dispatch {
   readonly callsPerS: number;
   readonly signal: AbortSignal;
@@ -76,7 +79,8 @@ export async function placeCalls<Connected extends Line>(
         broken.abort();
       });
       try {
-        await placeCall(dialer, plans[call - 1], { clock, recorder, signal, tell: (news) => tell(call, news) });
+        const seed = (manifest.settings.seed ?? 0) * SEEDS_PER_RUN + call;
+        await placeCall(dialer, plans[call - 1], { clock, recorder, seed, signal, tell: (news) => tell(call, news) });
       } catch (error) {
         broken.abort();
         throw error;

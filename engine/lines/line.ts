@@ -56,6 +56,8 @@ export interface LineContext {
   readonly recorder: CallRecorder;
   /** The name of a network profile. */
   readonly profile: string;
+  /** Decides what the profile does to each packet. */
+  readonly seed?: number;
   /**
    * Sound from the far end as it comes in, early media included. The samples are the listener's to keep. A line that
    * can lose or reorder audio gives `firstSample`, the place of this piece on the sender's timeline.
@@ -67,6 +69,8 @@ export interface LineContext {
 
 /** Makes calls to one target. It holds what they share, such as a SIP socket or an audio device. */
 export interface Dialer<Connected extends Line = Line> {
+  /** Its calls are made by the far end, so the wait for one is no part of its length. */
+  readonly waitsToBeCalled?: boolean;
   /** Resolves when the call is answered, and rejects with a CallError that names the cause and the remedy. */
   dial(context: LineContext, signal: AbortSignal): Promise<Connected>;
   close(): Promise<void>;

@@ -4,6 +4,7 @@
 // |                        SSRC of sender                         |
 // |  200 only: NTP time (8), RTP timestamp, packets, octets       |
 // |  RC × SSRC, loss, highest sequence, jitter, LSR, DLSR         |
+import { percentile, tidy } from '../report/statistics.ts';
 import { datagramKind, uint16At, uint32At } from './packet.ts';
 
 const SENDER_REPORT = 200;
@@ -119,8 +120,12 @@ export function readReports(bytes: Uint8Array): Report[] {
 
 /** Finds round trips from the reports that one end sent and received, by its own stamps alone (§6.4.1). */
 export class RoundTrips {
-  readonly measuredMs: number[] = [];
+  readonly #measuredMs: number[] = [];
   readonly #sentNs = new Map<string, number>();
+
+  get medianMs(): number | undefined {
+    return this.#measuredMs.length > 0 ? tidy(percentile(this.#measuredMs, 50)) : undefined;
+  }
 
   sent(bytes: Uint8Array, atNs: number): void {
     for (const { ssrc, mark } of readReports(bytes)) if (mark) this.#sentNs.set(`${ssrc} ${mark}`, atNs);
@@ -131,7 +136,7 @@ export class RoundTrips {
       const roundTripMs =
         (atNs - (this.#sentNs.get(`${ssrc} ${lastMark}`) ?? Number.NaN)) / 1e6 - (1000 * heldTicks) / SHORT_TICKS_PER_S;
       // Many peers count the time that they held a report in whole milliseconds.
-      if (roundTripMs > -1) this.measuredMs.push(Math.max(0, roundTripMs));
+      if (roundTripMs > -1) this.#measuredMs.push(Math.max(0, roundTripMs));
     }
   }
 }

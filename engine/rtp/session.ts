@@ -2,6 +2,9 @@ import { MediaLoop, type SocketOwner, type TimedSocket } from '../../native/medi
 import { CODECS } from '../audio/codecs.ts';
 import { CallError } from '../errors.ts';
 import type { Endpoint, LineContext, Playback } from '../lines/line.ts';
+import { fateLogger } from '../network/fate-log.ts';
+import { Impairment } from '../network/impairment.ts';
+import { impairmentNamed } from '../network/profiles.ts';
 import type { Ns } from '../time.ts';
 import type { Media } from './media.ts';
 import { datagramKind } from './packet.ts';
@@ -22,6 +25,25 @@ const MOST_EARLY_PACKETS = 100;
 
 /** RTP's, and RTCP's where there is any. */
 type Sockets = readonly [TimedSocket, TimedSocket?];
+
+type Owners = readonly [SocketOwner, SocketOwner];
+
+/** RTCP crosses the same network, so that its round trip shows the profile too. */
+async function openUnderProfile(
+  open: (owners: Owners) => Promise<Sockets>,
+  owners: Owners,
+  context: LineContext,
+): Promise<Sockets> {
+  const { profile: name, seed = 0 } = context;
+  const profile = impairmentNamed(name);
+  if (!profile) return open(owners);
+  const [media, control] = [
+    new Impairment(profile, 2 * seed, fateLogger(context)),
+    new Impairment(profile, 2 * seed + 1),
+  ];
+  const [rtp, rtcp] = await open([media.inFrontOf(owners[0]), control.inFrontOf(owners[1])]);
+  return [media.over(rtp), rtcp && control.over(rtcp)];
+}
 
 /** Two-way audio over RTP. It records its own packets and `media` events. */
 export class RtpSession {
@@ -62,7 +84,7 @@ export class RtpSession {
   }
 
   static async #create(
-    openSockets: (owners: readonly [SocketOwner, SocketOwner]) => Promise<Sockets>,
+    openSockets: (owners: Owners) => Promise<Sockets>,
     context: LineContext,
     options: SessionOptions,
   ): Promise<RtpSession> {
@@ -84,7 +106,7 @@ export class RtpSession {
       { received, tick },
       { received, tick() {} },
     ] as const;
-    const sockets = await openSockets(owners).catch((error: Error) => {
+    const sockets = await openUnderProfile(openSockets, owners, context).catch((error: Error) => {
       throw new CallError(`No media socket could be opened (${error.message}). Lower --concurrency, or free a port.`);
     });
     session = new RtpSession(sockets, context, options);

@@ -1,14 +1,17 @@
 // The flags of every command that places calls.
 import type { Command } from 'commander';
+import { PROFILE_NAMES } from '../../engine/network/profiles.ts';
 import type { MeasureOptions } from '../jobs/measure-options.ts';
+import { type SipFlags, sipOptionsFrom, withSipFlags } from './sip-flags.ts';
 import { collect, names, number } from './values.ts';
 import { type WebsocketFlags, websocketOptionsFrom, withWebsocketFlags } from './websocket-flags.ts';
 
 export interface CallFlags
-  extends WebsocketFlags,
+  extends SipFlags,
+    WebsocketFlags,
     Pick<
       MeasureOptions,
-      'calls' | 'concurrency' | 'codec' | 'rate' | 'name' | 'config' | 'out' | 'calibrate' | 'authorised'
+      'calls' | 'concurrency' | 'codec' | 'seed' | 'rate' | 'name' | 'config' | 'out' | 'calibrate' | 'authorised'
     > {
   readonly stimulus?: string[];
   readonly profile?: string[];
@@ -29,7 +32,8 @@ export function withCallFlags(command: Command): Command {
     .option('--concurrency <n>', 'how many at once (default: 1)', number)
     .option('--stimulus <file>', 'a question to ask: a file, a folder or a name (repeatable)', collect)
     .option('--codec <name>', 'pcmu, pcma, g722 or opus (default: offer pcmu and pcma)')
-    .option('--profile <name>', 'a network profile; several give a report each (default: clean)', names)
+    .option('--profile <name>', `${PROFILE_NAMES.join(', ')}; several give a report each (default: clean)`, names)
+    .option('--seed <n>', "another draw of the profile's delays and losses (default: 0)", number)
     .option('--greeting-wait <ms>', 'how long a greeting may take to begin (default: 3000)', number)
     .option('--timeout <ms>', 'how long to wait for a reply (default: 10000)', number)
     .option('--patience <ms>', 'how long to listen on after a short reply (default: 8000)', number)
@@ -43,14 +47,15 @@ export function withCallFlags(command: Command): Command {
     .option('--no-calibrate', 'skip calibration, and give upper bounds')
     .option('--out <folder>', 'where to keep the run (default: in the library)')
     .option('--json', 'print JSON, one object a line');
-  return withWebsocketFlags(command);
+  return withWebsocketFlags(withSipFlags(command, 'caller'));
 }
 
 export function callOptionsFrom(target: string, flags: CallFlags): MeasureOptions {
-  const { calls, concurrency, codec, rate, name, config, out, calibrate, authorised } = flags;
+  const { calls, concurrency, codec, seed, rate, name, config, out, calibrate, authorised } = flags;
   return {
-    ...{ target, calls, concurrency, codec, rate, name, config, out, calibrate, authorised },
+    ...{ target, calls, concurrency, codec, seed, rate, name, config, out, calibrate, authorised },
     ...websocketOptionsFrom(flags),
+    sip: sipOptionsFrom(flags),
     stimuli: flags.stimulus,
     profiles: flags.profile,
     patienceMs: flags.patience,

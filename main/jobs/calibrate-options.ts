@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
+import { profileNameSchema } from '../../engine/network/options.ts';
 import { MOST_AT_ONCE } from './measure-options.ts';
 
 export const calibrateOptionsSchema = z.object({
@@ -7,7 +8,7 @@ export const calibrateOptionsSchema = z.object({
   websocket: z.boolean().default(false),
   /** The default is pcmu, and over a WebSocket PCM. */
   codec: z.enum(CODEC_NAMES).optional(),
-  profile: z.string().default('clean'),
+  profile: profileNameSchema.default('clean'),
   /** The calibration holds for up to this many calls at once. A sweep never uses fewer than 24. */
   concurrency: z.int().min(1).max(MOST_AT_ONCE).default(1),
 });

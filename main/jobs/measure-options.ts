@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
 import { websocketOptionsSchema } from '../../engine/lines/websocket/options.ts';
+import { profileNamesSchema } from '../../engine/network/options.ts';
 
 const MOST_CALLS = 100_000;
 export const MOST_AT_ONCE = 1000;
@@ -16,7 +17,9 @@ export const callOptionsSchema = z.object({
   /** Without it, both laws of G.711 are offered. */
   codec: z.enum(CODEC_NAMES).optional(),
   /** Each call is made once under each network profile. */
-  profiles: z.array(z.string()).min(1).default(['clean']),
+  profiles: profileNamesSchema.default(['clean']),
+  /** Runs with the same seed meet the same delays and losses, packet for packet. */
+  seed: z.int().min(0).max(1e9).default(0),
   /** Names of built-in stimuli, files and folders. None means the built-in questions. */
   stimuli: z.array(z.string()).default([]),
   /** How long to listen on after a short reply, in case it was a holding line. The default suits the target. */

@@ -84,13 +84,14 @@ export async function runCalls(
   const maxCallS = options.maxCallS ?? SECONDS_FOR_A_TURN * (programme.turns + 1);
   const plans = programme.plans(manners, maxCallS);
   const calibrations = options.calibrate ? await route.calibrations(control) : [];
-  const dialer = await route.open();
+  const dialer = await route.open(control);
   try {
     const settings = {
       calls: plans.length,
       turns: programme.turns,
       concurrency: Math.min(options.concurrency, plans.length),
       profiles: options.profiles,
+      seed: options.seed,
       patience_ms: manners.patienceMs,
       timeout_ms: manners.timeoutMs,
       max_call_s: maxCallS,

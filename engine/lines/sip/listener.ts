@@ -10,7 +10,7 @@ import { type Binding, Registrar } from '../../sip/registrar.ts';
 import type { Registration } from '../../sip/registration.ts';
 import { Ringing } from '../../sip/ringing.ts';
 import { SipStack } from '../../sip/stack.ts';
-import { DEFAULT_PORTS, parseSipUri, type SipUri } from '../../sip/uri.ts';
+import { DEFAULT_PORTS, parseSipUri, readSipUri, type SipUri } from '../../sip/uri.ts';
 import { hostAndPort, resolveHost } from '../host-address.ts';
 import type { Dialer, LineContext, Listener } from '../line.ts';
 import { callerFor, credentialsFor, proxyFor, tlsIdentity } from './account.ts';
@@ -124,6 +124,8 @@ export async function createSipListener(
       onInvite: (server) => {
         leg.credentials = registration?.leg.credentials;
         const ringing = new Ringing(leg, server);
+        // An address with a name takes no call for another, so that a scanner's is not measured as the agent's.
+        if (uri.user && !sip.register && readSipUri(ringing.invite.uri)?.user !== uri.user) return ringing.refuse(404);
         queue.set(
           ringing,
           setTimeout(() => ringing.refuse(486), QUEUE_MS),

@@ -26,6 +26,8 @@ export const sipOptionsSchema = z.object({
   proxy: oneLine.optional(),
   /** Register as `user` first: before calling, or to take calls through the registrar. */
   register: z.boolean().optional(),
+  /** Wait for the agent to call. The target is then where to listen, or with `register` the registrar. */
+  takeCall: z.boolean().optional(),
   /** Further certificates to trust, in PEM. */
   caFile: z.string().optional(),
   /** This end's certificate and its key, in one PEM file: to take calls over TLS, or where a trunk asks for one. */
@@ -46,8 +48,8 @@ export const sipOptionsSchema = z.object({
     .regex(/^[0-9A-D*#,]{1,100}$/i, 'may hold only 0-9, A-D, *, # and commas')
     .optional(),
   ptimeMs: z.literal([10, 20, 30, 40, 60]).optional(),
-  /** How long to let it ring. */
-  ringTimeoutS: z.number().positive().max(600).optional(),
+  /** How long to let it ring, or to wait for a call. */
+  ringTimeoutS: z.number().positive().max(86_400).optional(),
 });
 
 export type SipOptions = z.infer<typeof sipOptionsSchema>;

@@ -3,10 +3,12 @@ import type { ResponderInput } from '../../../calibration/responder/options.ts';
 import type { Truth } from '../../../calibration/responder/truth.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { print, printJson } from '../output.ts';
+import { type SipFlags, sipOptionsFrom, withSipFlags } from '../sip-flags.ts';
 import { collect, names, number } from '../values.ts';
 import { type MockEngineFlags, mockEngineOptionsFrom, withMockEngineFlags } from '../websocket-flags.ts';
 
 type Flags = MockEngineFlags &
+  SipFlags &
   Pick<ResponderInput, 'listen' | 'answer' | 'greeting' | 'silentEvery' | 'dtx'> & {
     readonly delay?: number[];
     readonly stimulus?: string[];
@@ -43,13 +45,20 @@ export function respondCommand(program: Command): void {
     .option('--silent-every <n>', 'leave every nth turn unanswered', number)
     .option('--dtx', 'send packets only while speaking')
     .option('--json', 'print the address and each turn as JSON');
-  withMockEngineFlags(command).action(
+  withMockEngineFlags(withSipFlags(command, 'responder')).action(
     async ({ delay, stimulus, filler, holding, ramp, noise, json, ...rest }: Flags) => {
       const signal = interruptSignal();
       const { respond } = await import('../../jobs/respond.ts');
       const sound = { fillerMs: filler, holdingMs: holding, rampMs: ramp, noiseDbov: noise };
       await respond(
-        { ...rest, ...sound, delaysMs: delay, stimuli: stimulus, engine: mockEngineOptionsFrom(rest) },
+        {
+          ...rest,
+          ...sound,
+          delaysMs: delay,
+          stimuli: stimulus,
+          sip: sipOptionsFrom(rest),
+          engine: mockEngineOptionsFrom(rest),
+        },
         {
           signal,
           progress(event) {

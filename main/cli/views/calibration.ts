@@ -1,3 +1,4 @@
+import { channelWords } from '../../../calibration/channel-check.ts';
 import type { Calibration, Sweep } from '../../../calibration/record.ts';
 import type { ClockError } from '../../../engine/capture/instrument-error.ts';
 
@@ -15,7 +16,7 @@ function rows(label: string, sweep: Sweep | undefined): string[] {
 }
 
 export function calibrationView(calibration: Calibration): string {
-  const { conditions, reference, off_grid, n_discarded, verdict } = calibration;
+  const { conditions, reference, off_grid, channel, n_discarded, verdict } = calibration;
   const offGridNote = [
     '',
     "Off the grid, a packet came when none was expected, as a real agent's may.",
@@ -31,5 +32,6 @@ export function calibrationView(calibration: Calibration): string {
     ...rows(', off the grid', off_grid),
     row('Discarded', ['', '', `${n_discarded}`]),
     ...(off_grid ? offGridNote : []),
+    ...(channel ? ['', channelWords(channel)] : []),
   ].join('\n');
 }

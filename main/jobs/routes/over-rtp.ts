@@ -6,7 +6,9 @@ import { CODECS, type CodecName } from '../../../engine/audio/codecs.ts';
 import { createRtpDialer } from '../../../engine/lines/rtp/dialer.ts';
 import { parseRtpUrl, RTP_ENDPOINT } from '../../../engine/lines/rtp/line.ts';
 import { proxyFor } from '../../../engine/lines/sip/account.ts';
+import { callTaker } from '../../../engine/lines/sip/call-taker.ts';
 import { createSipDialer } from '../../../engine/lines/sip/dialer.ts';
+import { createSipListener } from '../../../engine/lines/sip/listener.ts';
 import { CALLER_SESSION } from '../../../engine/rtp/session.ts';
 import { blankSecrets } from '../../../engine/sip/secrets.ts';
 import { parseSipUri } from '../../../engine/sip/uri.ts';
@@ -28,7 +30,11 @@ function overRtp(options: CallOptions, target: 'reference' | 'real'): Pick<Route
     async calibrations(control) {
       const applied = [];
       for (const profile of options.profiles) {
-        const sweep = { codec: codecs[0], profile, concurrency: Math.min(options.concurrency, options.calls) };
+        const sweep = {
+          codec: codecs[0],
+          profile,
+          concurrency: Math.min(options.concurrency, options.calls * options.profiles.length),
+        };
         const measure = () => sweepRtp(sweep, { signal: control.signal, progress() {} });
         const calibration = await calibrated(await rtpConditions(sweep), measure, control);
         if (!calibration) continue;
@@ -49,11 +55,17 @@ export async function bareRtpRoute(options: CallOptions): Promise<Route> {
 export async function sipRoute(options: CallOptions): Promise<Route> {
   const { target, sip } = options;
   const uri = parseSipUri(target);
+  const takeCalls: Route['open'] = async ({ progress }) => {
+    const listener = await createSipListener(target, offered(options), CALLER_SESSION, sip);
+    progress({ type: 'remark', text: `Waiting for a call to ${blankSecrets(listener.address)}` });
+    return callTaker(listener, sip.ringTimeoutS);
+  };
+  const hosts = [uri.host, proxyFor(uri, sip)?.host].filter((host) => host !== undefined);
   return {
     ...overRtp(options, 'real'),
     target: blankSecrets(uri.text),
-    hosts: [uri.host, proxyFor(uri, sip)?.host].filter((host) => host !== undefined),
-    open: async () => createSipDialer(target, offered(options), CALLER_SESSION, sip),
+    hosts: sip.takeCall && !sip.register ? [] : hosts,
+    open: sip.takeCall ? takeCalls : async () => createSipDialer(target, offered(options), CALLER_SESSION, sip),
   };
 }
 
@@ -72,7 +84,8 @@ export async function referenceRoute(options: CallOptions): Promise<Route> {
         codecs,
         leadMs: 200,
       });
-      const dialer = createSipDialer(responder.address, codecs, CALLER_SESSION);
+      const { srtp, ptimeMs, rtpPorts } = options.sip;
+      const dialer = createSipDialer(responder.address, codecs, CALLER_SESSION, { srtp, ptimeMs, rtpPorts });
       return {
         dial: (context, signal) => dialer.dial(context, signal),
         close: () => dialer.close().finally(responder.stop),

@@ -17,7 +17,7 @@ export interface Route {
   readonly manners?: Partial<Manners>;
   /** The stored ones that fit, after measuring any that are missing. */
   calibrations(control: JobControl<RunEvent>): Promise<Manifest['calibrations']>;
-  open(): Promise<Dialer>;
+  open(control: JobControl<RunEvent>): Promise<Dialer>;
 }
 
 export type RouteMaker = (options: CallOptions) => Promise<Route>;

@@ -22,7 +22,7 @@ export function withMockEngine(route: Route, listen: string, options: CallOption
     ...route,
     // It gives no holding line.
     manners: { ...route.manners, patienceMs: 0 },
-    async open() {
+    async open(control) {
       let current: LineContext | undefined;
       const wanted = { listen, delaysMs: [MOCK_ENGINE_DELAY_MS], stimuli: options.stimuli };
       const engine = await startResponder(wanted, ({ truth, exchanged }) => {
@@ -31,7 +31,7 @@ export function withMockEngine(route: Route, listen: string, options: CallOption
         const line = engineLogLine({ heardNs, sentNs: afterMs(heardNs, truth.sent_ms), ...exchanged });
         current.recorder.append(ENGINE_LOG_EXTENSION, line);
       });
-      const dialer = await route.open().catch((error) => engine.stop().then(() => Promise.reject(error)));
+      const dialer = await route.open(control).catch((error) => engine.stop().then(() => Promise.reject(error)));
       return {
         dial(context, signal) {
           current = context;
