@@ -8,6 +8,8 @@ import { Method } from './results/method.tsx';
 import { ResultsView } from './results/results-view.tsx';
 import { SideBySide } from './results/side-by-side.tsx';
 import type { RunSource } from './source.ts';
+import { BreakdownView } from './traces/breakdown-view.tsx';
+import { TraceView } from './traces/trace-view.tsx';
 import type { WhatIf } from './use-what-if.ts';
 
 export interface RunTab {
@@ -53,12 +55,32 @@ function callTabs({ source, whatIf, report, place, select, inspect }: RunState):
   ];
 }
 
+function stageTabs({ source, report: { breakdowns = [], results }, inspect }: RunState): RunTab[] {
+  return breakdowns.map((breakdown, index) =>
+    page(`stages-${index}`, breakdowns.length > 1 ? `Stages ${index + 1}` : 'Stages', () => (
+      <BreakdownView
+        key={breakdown}
+        breakdown={breakdown}
+        bound={results.bound}
+        onInspect={source.loadCall && inspect}
+      />
+    )),
+  );
+}
+
+export function traceTabs({ traces = [] }: RunSource): RunTab[] {
+  return traces.map((trace, index) =>
+    page(`trace-${index}`, traces.length > 1 ? `Trace ${index + 1}` : 'Trace', () => <TraceView trace={trace} />),
+  );
+}
+
 export function reportTabs(state: RunState): RunTab[] {
   const { source, whatIf, report, place, inspect } = state;
   const current = report.measurements.find(({ call, turn }) => call === place?.call && turn === place.turn);
   return [
     { id: 'results', title: 'Results', body: () => <ResultsView report={report} current={current} onOpen={inspect} /> },
     ...callTabs(state),
+    ...stageTabs(state),
     ...(whatIf.reports.length > 1
       ? [page('groups', 'Side by side', () => <SideBySide reports={whatIf.reports} />)]
       : []),

@@ -5,7 +5,7 @@ import { Button } from '../components/button.tsx';
 import { Empty } from '../components/states.tsx';
 import { Tabs } from '../components/tabs.tsx';
 import type { Place } from './inspector/turn-inspector.tsx';
-import { reportTabs } from './run-tabs.tsx';
+import { reportTabs, traceTabs } from './run-tabs.tsx';
 import type { RunSource } from './source.ts';
 import { groupName } from './text.ts';
 import { useWhatIf } from './use-what-if.ts';
@@ -37,9 +37,10 @@ export function RunView({ source, actions }: RunViewProps): JSX.Element {
     setPlace(undefined);
   }
 
-  const tabs = report
+  const ofReport = report
     ? reportTabs({ source: { ...source, shownReport: group }, whatIf, report, place, select, inspect })
     : [];
+  const tabs = [...ofReport, ...traceTabs(source)];
   const tab = tabs.find(({ id }) => id === tabId) ?? tabs[0];
   return (
     <div class="run-view">

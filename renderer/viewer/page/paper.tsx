@@ -10,6 +10,7 @@ import { SideBySide } from '../results/side-by-side.tsx';
 import { Summary } from '../results/summary.tsx';
 import { turnColumns } from '../results/turn-columns.tsx';
 import type { RunSource } from '../source.ts';
+import { BreakdownOnPaper, TraceOnPaper } from '../traces/on-paper.tsx';
 
 /** About ten pages of a table. */
 const MOST_ROWS = 500;
@@ -31,6 +32,9 @@ function Chapter({ report, named }: { report: Report; named: boolean }): JSX.Ele
       </header>
       <Summary report={report} paper />
       <Charts sets={clockSets(report)} paper />
+      {report.breakdowns?.map((breakdown, index) => (
+        <BreakdownOnPaper key={index} breakdown={breakdown} bound={report.results.bound} />
+      ))}
       <Method report={report} />
       <Panel title="Calls" class="long">
         <CallTable calls={calls.slice(0, MOST_ROWS)} />
@@ -47,7 +51,11 @@ function Chapter({ report, named }: { report: Report; named: boolean }): JSX.Ele
 }
 
 /** The lab report: what the HTML report prints, and so what the PDF holds. */
-export function Paper({ source: { title, reports, provenance = [] } }: { source: RunSource }): JSX.Element {
+export function Paper({
+  source: { title, reports, traces = [], provenance = [] },
+}: {
+  source: RunSource;
+}): JSX.Element {
   return (
     <main class="paper stack">
       <header class="stack masthead">
@@ -58,6 +66,9 @@ export function Paper({ source: { title, reports, provenance = [] } }: { source:
       {reports.length > 1 && <SideBySide reports={reports} paper />}
       {reports.map((report, index) => (
         <Chapter key={index} report={report} named={reports.length > 1 || report.subject.sut_identifier !== title} />
+      ))}
+      {traces.map((trace, index) => (
+        <TraceOnPaper key={index} trace={trace} />
       ))}
     </main>
   );

@@ -1,5 +1,5 @@
 // Where a run's waits went: the stages over all turns, and each turn's waterfall.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Bound } from '../../../engine/report/schema.ts';
 import { figure, milliseconds } from '../../../engine/report/words.ts';
@@ -11,7 +11,7 @@ import { Button } from '../../components/button.tsx';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Panel } from '../../components/panel.tsx';
 import { turnName } from '../text.ts';
-import { axisOf } from './steps.ts';
+import { type Axis, axisOf } from './steps.ts';
 import { StageBar, WaterfallTable } from './waterfall.tsx';
 
 interface BreakdownViewProps {
@@ -20,8 +20,25 @@ interface BreakdownViewProps {
   readonly onInspect?: (place: { call: number; turn: number }) => void;
 }
 
-function medianTurn(waterfalls: readonly Waterfall[]): Waterfall | undefined {
+export function medianTurn(waterfalls: readonly Waterfall[]): Waterfall | undefined {
   return waterfalls.toSorted((a, b) => a.total_ms - b.total_ms)[Math.ceil(waterfalls.length / 2) - 1];
+}
+
+interface TurnWaterfallProps {
+  readonly turn: Waterfall;
+  readonly bound: Bound;
+  readonly axis: Axis;
+  readonly aside: ComponentChildren;
+}
+
+export function TurnWaterfall({ turn, bound, axis, aside }: TurnWaterfallProps): JSX.Element {
+  const remarks = [describeEndpointer([turn]), ...(turn.audio_changes ?? []).map(describeAudioChange)];
+  return (
+    <Panel title={`${turnName(turn)}: ${milliseconds(turn.total_ms, bound)}`} aside={aside}>
+      <WaterfallTable stages={turn.stages} axis={axis} />
+      {remarks.map((remark) => remark && <p key={remark}>{remark}</p>)}
+    </Panel>
+  );
 }
 
 export function BreakdownView({ breakdown, bound, onInspect }: BreakdownViewProps): JSX.Element {
@@ -29,7 +46,7 @@ export function BreakdownView({ breakdown, bound, onInspect }: BreakdownViewProp
   const [chosen, choose] = useState(() => medianTurn(waterfalls));
   const [axis, columns] = useMemo(() => {
     const axis = axisOf(
-      stages.map(({ name }) => name),
+      stages,
       waterfalls.map((turn) => turn.stages),
     );
     const columns: Column<Waterfall>[] = [
@@ -46,10 +63,6 @@ export function BreakdownView({ breakdown, bound, onInspect }: BreakdownViewProp
     ];
     return [axis, columns] as const;
   }, [breakdown, bound]);
-  const remarks = [
-    describeEndpointer(chosen ? [chosen] : []),
-    ...(chosen?.audio_changes ?? []).map(describeAudioChange),
-  ];
   return (
     <>
       <div class="panels">
@@ -57,13 +70,12 @@ export function BreakdownView({ breakdown, bound, onInspect }: BreakdownViewProp
           <Blocks blocks={breakdownBlocks(breakdown, bound)} />
         </Panel>
         {chosen && (
-          <Panel
-            title={`${turnName(chosen)}: ${milliseconds(chosen.total_ms, bound)}`}
+          <TurnWaterfall
+            turn={chosen}
+            bound={bound}
+            axis={axis}
             aside={onInspect && <Button onClick={() => onInspect(chosen)}>Inspect</Button>}
-          >
-            <WaterfallTable stages={chosen.stages} axis={axis} />
-            {remarks.map((remark) => remark && <p key={remark}>{remark}</p>)}
-          </Panel>
+          />
         )}
       </div>
       {chosen && (

@@ -22,11 +22,11 @@ export function stepsOf(stages: Waterfall['stages']): Step[] {
   });
 }
 
-export function axisOf(names: readonly string[], turns: readonly Waterfall['stages'][]): Axis {
+export function axisOf(stages: readonly { readonly name: string }[], turns: readonly Waterfall['stages'][]): Axis {
   let [fromMs, toMs] = [0, 0];
   for (const { startMs, ms } of turns.flatMap(stepsOf)) {
     fromMs = Math.min(fromMs, startMs + ms);
     toMs = Math.max(toMs, startMs + ms);
   }
-  return { names, fromMs, toMs };
+  return { names: stages.map(({ name }) => name), fromMs, toMs };
 }

@@ -49,10 +49,7 @@ export function TraceView({ trace }: { trace: Trace }): JSX.Element {
   const { turns, summary } = trace;
   const [chosen, choose] = useState(() => turns.find(({ outcome }) => outcome === 'responded') ?? turns.at(0));
   const [axis, columns] = useMemo(() => {
-    const axis = axisOf(
-      summary.stages.map(({ name }) => name),
-      turns.map(stagesOf),
-    );
+    const axis = axisOf(summary.stages, turns.map(stagesOf));
     return [axis, columnsOf(trace, axis)] as const;
   }, [trace]);
   return (
