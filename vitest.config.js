@@ -8,6 +8,7 @@ export default defineConfig({
     // Calls run in real time and mostly wait, so more of them fit than there are cores.
     maxWorkers: 3,
     maxConcurrency: 4,
+    retry: { count: 5, condition: /The host stalled/ },
     testTimeout: 90_000,
     hookTimeout: 90_000,
   },

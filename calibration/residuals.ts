@@ -38,10 +38,12 @@ export async function residualsOf(folder: string, truths: readonly Truth[]): Pro
           caller_port === port && Math.abs(t0_host_ns - started_host_ns - question.t0Ns) < SAME_TURN_NS,
       );
     const tracks = await readCall(run, call);
+    // A responder that stalled for so long that its clock seemed to break is no ruler for playout.
+    const honest = !tracks.agent.frames.segment.some((segment) => segment > 0);
     const pathOf = pathsOf(folder, tracks);
     for (const turn of analyseCall(tracks, STANDARD_SETTINGS).turns) {
       // A figure that is flagged as an upper bound makes no claim to be exact.
-      const truth = turn.status === 'reported' && !turn.upperBound && truthOf(turn);
+      const truth = honest && turn.status === 'reported' && !turn.upperBound && truthOf(turn);
       if (!truth) {
         result.discarded++;
         continue;

@@ -10,11 +10,11 @@ import type { Dialer } from '../engine/lines/line.ts';
 import { builtIn } from '../engine/stimuli/built-in.ts';
 import { homeFolder } from '../native/home.ts';
 import { sweepDelaysMs } from './delays.ts';
-import type { Calibration, Conditions } from './record.ts';
+import type { Calibration, Conditions, Point } from './record.ts';
 import { residualsOf } from './residuals.ts';
 import type { ResponderInput } from './responder/options.ts';
 import { startResponder } from './responder/start.ts';
-import { summarise } from './summary.ts';
+import { type SweepResult, summarise } from './summary.ts';
 
 export interface SweepPlan {
   readonly conditions: Conditions;
@@ -32,6 +32,8 @@ export interface SweepControl {
 }
 
 const TURNS = 3;
+const WANTED_POINTS = 40;
+const MOST_ROUNDS = 3;
 const CALLS_PER_S = 200;
 const MAX_CALL_S = 30;
 const DEPTH_MS = STANDARD_SETTINGS.playout_target_ms;
@@ -65,16 +67,28 @@ async function callResponder(folder: string, target: string, sweep: SweepPlan, c
   if (control.signal.aborted) throw new CallError('The calibration was stopped before it had finished.');
 }
 
-export async function runSweep(sweep: SweepPlan, control: SweepControl): Promise<Calibration> {
+async function oneRound(sweep: SweepPlan, control: SweepControl): Promise<SweepResult> {
   const delaysMs = sweepDelaysMs(sweep.conditions.concurrency * TURNS);
   const responder = await startResponder({ delaysMs, answer: 'short-answer', ...sweep.responder });
   let folder: string | undefined;
   try {
     folder = mkdtempSync(join(homeFolder('calibrations'), 'sweep-'));
     await callResponder(folder, responder.address, sweep, control);
-    return summarise(sweep.conditions, sweep.reference, await residualsOf(folder, responder.truths));
+    return await residualsOf(folder, responder.truths);
   } finally {
     await responder.stop();
     if (folder) rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** One stall of the host discards a turn of every call. Another round makes up for it, and every point is kept. */
+export async function runSweep(sweep: SweepPlan, control: SweepControl): Promise<Calibration> {
+  const result = { points: [] as Point[], offGridPoints: [] as Point[], discarded: 0 };
+  for (let round = 0; round < MOST_ROUNDS && result.points.length < WANTED_POINTS; round++) {
+    const { points, offGridPoints, discarded } = await oneRound(sweep, control);
+    result.points.push(...points);
+    result.offGridPoints.push(...offGridPoints);
+    result.discarded += discarded;
+  }
+  return summarise(sweep.conditions, sweep.reference, result);
 }

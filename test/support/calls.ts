@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { requireUnstalled } from './cli.ts';
 
 /** Flags for a call that wastes no time. */
 export const QUICK = ['--stimulus', 'probe', '--patience', 0, '--greeting-wait', 200, '--no-calibrate', '--json'];
@@ -17,6 +18,7 @@ export function reported(report) {
  * must be small, and no figure may be lower than the truth by more than that.
  */
 export function expectTrue(report, truths, toleranceMs = 1) {
+  requireUnstalled(report);
   const errorsMs = reported(report).map(({ turn, ingress_ms }) => {
     const sameTurn = truths.filter((truth) => truth.turn === turn);
     const errors = (sameTurn.length > 0 ? sameTurn : truths).map(({ sent_ms }) => ingress_ms.headline - sent_ms);

@@ -28,8 +28,21 @@ export function start(args, env = {}) {
   return { child, output, done };
 }
 
-export function turnscope(args, env = {}) {
-  return start(args, env).done;
+/** vitest.config.js runs a test again that fails with these words, and no other. */
+export function hostStalled() {
+  return new Error('The host stalled, so there is nothing to check.');
+}
+
+/** A virtual machine can stall as a whole, which rightly discards the turn of every call that is under way. */
+export function requireUnstalled({ results }) {
+  const { tx_pacing_deviation, audio_glitch } = results?.discard_reasons ?? {};
+  if (results?.n_reported === 0 && (tx_pacing_deviation || audio_glitch)) throw hostStalled();
+}
+
+export async function turnscope(args, env = {}) {
+  const outcome = await start(args, env).done;
+  if (args[0] === 'measure') outcome.json.forEach(requireUnstalled);
+  return outcome;
 }
 
 /** Runs `body` with the address of a reference responder, and stops the responder after it. */
