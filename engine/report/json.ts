@@ -3,21 +3,24 @@ import { z } from 'zod';
 import { InputError, validated } from '../errors.ts';
 import { type Report, reportSchema } from './schema.ts';
 
+export const LARGEST_REPORT_MB = 256;
+
 /** One object, or a list where a run has several groups of comparable turns. */
 export function reportsJson(reports: readonly Report[]): string {
   return `${JSON.stringify(reports.length === 1 ? reports[0] : reports, undefined, 2)}\n`;
 }
 
-function jsonValues(text: string, source: string): unknown[] {
+export function parseJson(text: string, source: string): unknown {
   try {
-    return [JSON.parse(text)].flat();
+    return JSON.parse(text);
   } catch (error) {
-    try {
-      return text.split('\n').flatMap((line) => (line.trim() ? [JSON.parse(line)] : []));
-    } catch {
-      throw new InputError(`${source} is not JSON: ${(error as Error).message}`);
-    }
+    throw new InputError(`${source} is not JSON: ${(error as Error).message}`);
   }
+}
+
+function jsonValues(text: string, source: string): unknown[] {
+  const parts = /^\{.*\}\s*\n\{/.test(text) ? text.trim().split(/\s*\n/) : [text];
+  return parts.flatMap((part) => parseJson(part, source));
 }
 
 /** Reads what `reportsJson` writes, and the one object a line that `--json` prints. */

@@ -12,6 +12,10 @@ export interface Provenance extends Statement {
   readonly date: string;
 }
 
+export function provenanceNow(statement: Statement): Provenance {
+  return { date: new Date().toISOString().replace(/\.\d+/, ''), ...statement };
+}
+
 /** Names and values, for a page or a terminal. */
 export function provenanceFacts({ date, operator, equipment, notes }: Partial<Provenance>): [string, string][] {
   const all = Object.entries({ Date: date, Operator: operator, Equipment: equipment, Notes: notes });

@@ -4,15 +4,15 @@ import { inflateRawSync } from 'node:zlib';
 import { InputError } from '../../errors.ts';
 
 export const MOST_FILES = 60_000;
-export const MOST_BYTES = 2 ** 31 - 1;
-const MOST_UNPACKED_BYTES = 8 * 2 ** 30;
+/** Node reads no larger file in one piece. */
+export const MOST_MB = 2047;
 /** A capture of pure silence shrinks about twenty times. */
 const MOST_GROWTH = 200;
 const FREE_BYTES = 64 * 2 ** 20;
 
 const LOCAL = { mark: 0x04034b50, bytes: 30 };
 const CENTRAL = { mark: 0x02014b50, bytes: 46 };
-export const END = { mark: 0x06054b50, bytes: 22 };
+const END = { mark: 0x06054b50, bytes: 22 };
 const STORED = 0;
 const DEFLATED = 8;
 const FILE_TYPE = 0o170000;
@@ -30,13 +30,17 @@ export interface ZipEntry {
 
 const damaged = (what: string): InputError => new InputError(`The zip file is damaged: ${what}.`);
 
-export function isSafeName(name: string): boolean {
+export function isZip(head: Buffer): boolean {
+  return head.length >= 4 && head.readUInt32LE() === LOCAL.mark;
+}
+
+function isSafeName(name: string): boolean {
   const parts = name.split('/');
   return parts.length <= MOST_DEPTH && parts.every((part) => SAFE_PART.test(part));
 }
 
 /** Where the end record is. The archive's comment follows it, up to the last byte. */
-export function endRecordAt(zip: Buffer): number {
+function endRecordAt(zip: Buffer): number {
   for (let at = zip.length - END.bytes; at >= Math.max(0, zip.length - END.bytes - 0xffff); at--) {
     if (zip.readUInt32LE(at) === END.mark && at + END.bytes + zip.readUInt16LE(at + 20) === zip.length) return at;
   }
@@ -104,10 +108,6 @@ export function refuseUnsafe(entries: readonly ZipEntry[], zipBytes: number): vo
   if (names.size < entries.length || folders.some((folder) => names.has(folder)))
     throw damaged('two files have one name');
   const total = entries.reduce((sum, { size }) => sum + size, 0);
-  if (
-    total > Math.min(MOST_UNPACKED_BYTES, FREE_BYTES + MOST_GROWTH * zipBytes) ||
-    entries.some(({ size }) => size > MOST_BYTES)
-  ) {
-    throw new InputError(`The zip file unpacks past the limit of ${MOST_GROWTH} times its size, or of 8 GB.`);
-  }
+  if (total > Math.min(MOST_MB * 2 ** 20 + FREE_BYTES, FREE_BYTES + MOST_GROWTH * zipBytes))
+    throw new InputError(`The zip file unpacks past the limit of ${MOST_GROWTH} times its size, or of 2 GB.`);
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { writeWhole } from '../../../native/files.ts';
 import { homeFolder, homePath } from '../../../native/home.ts';
 import { InputError } from '../../errors.ts';
+import { readText } from '../read-file.ts';
 import {
   generateKey,
   keyIdText,
@@ -50,7 +51,7 @@ export function signingKey(): SecretKey {
 
 /** `given` is a key's line, or the path of a key file. */
 export function givenKey(given: string): PublicKey {
-  const key = readPublicKey(given) ?? readPublicKey(readFileSync(given, 'utf8'));
+  const key = readPublicKey(given) ?? readPublicKey(readText(given, 1));
   if (!key)
     throw new InputError(`${given} is not a minisign public key. Ask the signer for what turnscope key prints.`);
   return key;

@@ -3,6 +3,8 @@ import { type Block, facts, section, type Tone, text, title } from '../document.
 import { type Provenance, provenanceFacts } from '../provenance.ts';
 import { counted } from '../words.ts';
 
+const MOST_PROBLEMS_SHOWN = 40;
+
 /** Only `trusted` is a success. */
 export type Standing = 'trusted' | 'unknown-key' | 'unsigned' | 'altered' | 'figures-differ';
 
@@ -15,7 +17,7 @@ export interface Verification {
   /** What the signer stated. It is given only where the signature holds. */
   readonly signed?: Partial<Provenance>;
   /** Of a bundle whose figures were worked out again from its captures. */
-  readonly rederived?: { readonly calls: number; readonly turns: number };
+  readonly rederived?: { readonly calls: number; readonly turns: number; readonly headlines: readonly string[] };
   /** Each file or figure that is not as it should be. */
   readonly problems: readonly string[];
 }
@@ -42,11 +44,16 @@ export function verificationSummary(verification: Verification): Block[] {
   const { label, tone } = STANDING_WORDS[status];
   const agreed =
     rederived &&
-    `All follow from the captures: ${counted(rederived.turns, 'turn')} in ${counted(rederived.calls, 'call')}.`;
+    [
+      `All follow from the captures: ${counted(rederived.turns, 'turn')} in ${counted(rederived.calls, 'call')}.`,
+      ...rederived.headlines,
+    ].join('\n');
+  const hidden = problems.length - MOST_PROBLEMS_SHOWN;
+  const shown = [...problems.slice(0, MOST_PROBLEMS_SHOWN), ...(hidden > 0 ? [`And ${hidden} more.`] : [])];
   return [
     title(file),
     text(label, tone),
     ...facts([['Key', key_id], ...provenanceFacts(signed), ['Figures', agreed], ['Next', advice(verification)]]),
-    ...section('What differs', problems.length > 0 ? [text(problems.join('\n'))] : []),
+    ...section('What differs', problems.length > 0 ? [text(shown.join('\n'))] : []),
   ];
 }

@@ -1,0 +1,26 @@
+import { InputError, validated } from '../../../engine/errors.ts';
+import { type Checked, checkRun } from '../../../engine/report/check/check.ts';
+import type { CheckResult } from '../../../engine/report/check/outcome.ts';
+import { parsePolicy } from '../../../engine/report/check/policy.ts';
+import { readText } from '../../../engine/report/read-file.ts';
+import type { AnalyzeEvent, CheckedAnalyzeOptions } from '../analyze-options.ts';
+import type { Job, JobControl } from '../job.ts';
+import { type CheckOptions, checkOptionsSchema } from './options.ts';
+import { anyFindings } from './sources.ts';
+
+/** A call that cannot be read might be the slow one, so nothing is judged without it. */
+async function whole(source: CheckedAnalyzeOptions, control: JobControl<AnalyzeEvent>): Promise<Checked> {
+  const { refusals, ...findings } = await anyFindings(source, control);
+  if (refusals.length > 0) throw new InputError(refusals[0].reason);
+  return { cases: [], ...findings };
+}
+
+export const check: Job<CheckOptions, AnalyzeEvent, CheckResult> = async (input, control) => {
+  const { source, policy: path, baseline } = validated(checkOptionsSchema, input, 'check');
+  const policy = parsePolicy(readText(path, 1), path);
+  if (baseline && !policy.regression)
+    throw new InputError(`${path} sets no limit against a baseline. Add a table [regression] with latency = 50.`);
+  const run = await whole(source, control);
+  if (baseline === false) return checkRun(run, { ...policy, regression: undefined });
+  return checkRun(run, policy, baseline && (await whole(baseline, control)));
+};

@@ -1,0 +1,25 @@
+import type { Refusal } from '../../../engine/capture/source.ts';
+import { InputError, validated } from '../../../engine/errors.ts';
+import { type Comparison, compareRuns, profileOf } from '../../../engine/report/compare.ts';
+import type { AnalyzeEvent } from '../analyze-options.ts';
+import type { Job } from '../job.ts';
+import { type CompareOptions, compareOptionsSchema } from './options.ts';
+import { type AnyFindings, anyFindings } from './sources.ts';
+
+export interface CompareResult {
+  /** One for each network profile that both sides have. */
+  readonly comparisons: readonly Comparison[];
+  readonly refusals: readonly Refusal[];
+}
+
+const profilesOf = ({ reports }: AnyFindings): string => [...new Set(reports.map(profileOf))].join(', ') || 'no turns';
+
+export const compare: Job<CompareOptions, AnalyzeEvent, CompareResult> = async (input, control) => {
+  const options = validated(compareOptionsSchema, input, 'compare');
+  const a = await anyFindings(options.a, control);
+  const b = await anyFindings(options.b, control);
+  const comparisons = compareRuns(a.reports, b.reports);
+  if (comparisons.length === 0)
+    throw new InputError(`A has ${profilesOf(a)} and B has ${profilesOf(b)}. Measure both under one network profile.`);
+  return { comparisons, refusals: [...a.refusals, ...b.refusals] };
+};

@@ -1,0 +1,147 @@
+// A run as files to hand on, each with its signature beside it.
+import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { basename, dirname, extname, sep } from 'node:path';
+import { openPaths, tracksOfCall } from '../../../engine/capture/open.ts';
+import { isRunFolder } from '../../../engine/capture/run-folder.ts';
+import type { Refusal } from '../../../engine/capture/source.ts';
+import { InputError, validated } from '../../../engine/errors.ts';
+import { callsWav, type HeardCall } from '../../../engine/report/call-audio.ts';
+import { turnsCsv } from '../../../engine/report/csv.ts';
+import { facts, section } from '../../../engine/report/document.ts';
+import { reportsJson } from '../../../engine/report/json.ts';
+import { markdown } from '../../../engine/report/markdown.ts';
+import { htmlPage, type PageContent } from '../../../engine/report/page/html-page.ts';
+import { type Provenance, provenanceFacts, provenanceNow } from '../../../engine/report/provenance.ts';
+import { signingKey } from '../../../engine/report/signing/keys.ts';
+import { keyIdText } from '../../../engine/report/signing/minisign.ts';
+import { SIGNATURE_EXTENSION, signContent } from '../../../engine/report/signing/signatures.ts';
+import { summary } from '../../../engine/report/summary.ts';
+import { writeWhole } from '../../../native/files.ts';
+import type { AnalyzeEvent, AnalyzeResult, CheckedAnalyzeOptions } from '../analyze-options.ts';
+import type { JobControl } from '../job.ts';
+import { makeBundle } from './bundle.ts';
+import { EXPORT_FORMATS, type ExportFormat, type ExportOptions, exportOptionsSchema } from './options.ts';
+import { type Printer, printInBrowser } from './print-pdf.ts';
+import { findingsOf, type Sources, withSources } from './sources.ts';
+
+export interface ExportResult {
+  readonly files: readonly { readonly file: string; readonly bytes: number; readonly signature?: string }[];
+  readonly key_id?: string;
+  /** What could not be read, and so is in no file. */
+  readonly refusals: readonly Refusal[];
+}
+
+interface Material {
+  readonly findings: Omit<AnalyzeResult, 'refusals'>;
+  /** Undefined where a finished report is among the sources, whose captures are not at hand. */
+  readonly raw: CheckedAnalyzeOptions | undefined;
+  readonly provenance: Provenance;
+  readonly stated: [name: string, value: string][];
+  readonly audio: boolean;
+  readonly call: number | undefined;
+  readonly print: Printer;
+  readonly control: JobControl<AnalyzeEvent>;
+}
+
+function rawOf({ raw }: Material): CheckedAnalyzeOptions {
+  if (!raw) throw new InputError('A JSON report holds no captures. Give the run or the bundle that it was made from.');
+  return raw;
+}
+
+async function heardCalls(material: Material, only?: number): Promise<HeardCall[]> {
+  const { paths, choices, pair } = rawOf(material);
+  const opened = await openPaths(paths, choices, pair);
+  try {
+    const heard: HeardCall[] = [];
+    for (const report of material.findings.reports) {
+      for (const { call } of report.calls.filter(({ call }) => (only ?? call) === call)) {
+        material.control.signal.throwIfAborted();
+        const tracks = await tracksOfCall(opened, report, call);
+        heard.push({ tracks, playoutDepthMs: report.measurement.playout_target_ms });
+      }
+    }
+    if (only && heard.length === 0) throw new InputError(`There is no call ${only}. Calls count from 1.`);
+    return heard;
+  } finally {
+    opened.close();
+  }
+}
+
+function pageOf({ findings, stated, audio }: Material): PageContent {
+  const subjects = new Set(findings.reports.map(({ subject }) => subject.sut_identifier));
+  return { ...findings, title: [...subjects].join(', '), provenance: stated, audio };
+}
+
+const WRITERS: Record<ExportFormat, (material: Material) => string | Promise<string | Uint8Array>> = {
+  async html(material) {
+    const calls = material.raw ? await heardCalls(material) : [];
+    return htmlPage({ ...pageOf(material), calls: calls.map(({ tracks }) => tracks) });
+  },
+  pdf: (material) => material.print(htmlPage({ ...pageOf(material), paper: true }), material.control.signal),
+  zip: (material) => makeBundle(rawOf(material), material.provenance, material.control),
+  json: ({ findings }) => reportsJson(findings.reports),
+  csv: ({ findings }) => turnsCsv(findings.reports),
+  md: ({ findings, stated }) => markdown([...findings.reports.flatMap(summary), ...section('Made', facts(stated))]),
+  wav: async (material) => callsWav(await heardCalls(material, material.call)),
+};
+
+function formatOf(file: string, audio: boolean): ExportFormat {
+  const known = Object.keys(EXPORT_FORMATS) as ExportFormat[];
+  const format = known.find((each) => `.${each}` === extname(file).toLowerCase());
+  if (!format) throw new InputError(`The name ${file} picks no format. End it in one of .${known.join(' .')}.`);
+  if (!audio && (format === 'wav' || format === 'zip'))
+    throw new InputError(`A .${format} file holds the voices. To leave audio out, export .html, .pdf or .json.`);
+  return format;
+}
+
+/** An export replaces an earlier one, but never what it is made from. */
+function refuseEvidence(file: string, given: readonly string[]): void {
+  if (!existsSync(file)) return;
+  const path = realpathSync(file);
+  const folder = dirname(path);
+  const ofRun = ['calls', 'stimuli'].includes(basename(folder)) ? dirname(folder) : basename(path) === 'run.json' && folder;
+  const isAmongSources = (source: string): boolean =>
+    realpathSync(source) === path ||
+    (/\.wav$/i.test(path) && !isRunFolder(source) && path.startsWith(realpathSync(source) + sep));
+  if ((ofRun && isRunFolder(ofRun)) || given.some(isAmongSources))
+    throw new InputError(`${file} is evidence, which is never overwritten. Give --out another name.`);
+}
+
+/** The desktop app has a `print` of its own. */
+export async function exportReport(
+  input: ExportOptions,
+  control: JobControl<AnalyzeEvent>,
+  print: Printer = printInBrowser,
+): Promise<ExportResult> {
+  const { source, files, sign, audio, call, statement } = validated(exportOptionsSchema, input, 'export');
+  const formats = files.map((file) => formatOf(file, audio));
+  if (call && !formats.includes('wav')) throw new InputError('--call chooses the call of a .wav file, and none is asked for.');
+  for (const file of files) refuseEvidence(file, source.paths);
+
+  return withSources(source, async (sources: Sources) => {
+    const { refusals, ...findings } = await findingsOf(sources, control);
+    if (findings.reports.length === 0) throw new InputError(`There is no call to report on in ${source.paths.join(', ')}.`);
+    const key = sign ? signingKey() : undefined;
+    const key_id = key && keyIdText(key.id);
+    const provenance = provenanceNow(statement);
+    const stated = provenanceFacts(provenance);
+    if (key_id) stated.push(['Signing key', key_id]);
+    const raw = sources.reportFiles.length === 0 ? sources.raw : undefined;
+    const material: Material = { findings, raw, provenance, stated, audio, call, print, control };
+
+    const written: ExportResult['files'][number][] = [];
+    for (const [at, file] of files.entries()) {
+      const made = await WRITERS[formats[at]](material);
+      const content = typeof made === 'string' ? Buffer.from(made) : made;
+      const signature = file + SIGNATURE_EXTENSION;
+      control.signal.throwIfAborted();
+      mkdirSync(dirname(file), { recursive: true });
+      writeWhole(file, content);
+      if (key) writeWhole(signature, signContent(content, basename(file), key, provenance));
+      // The signature of an earlier export would make this one look altered.
+      else rmSync(signature, { force: true });
+      written.push({ file, bytes: content.length, signature: key && signature });
+    }
+    return { files: written, key_id, refusals };
+  });
+}

@@ -1,0 +1,106 @@
+// What export, compare and check work on: whatever `analyze` reads, and also JSON reports and evidence bundles.
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { headOf } from '../../../engine/capture/file-bytes.ts';
+import { isRunFolder } from '../../../engine/capture/run-folder.ts';
+import { InputError } from '../../../engine/errors.ts';
+import { REPORT_FILE } from '../../../engine/report/bundle/contents.ts';
+import { isZip, MOST_MB } from '../../../engine/report/bundle/zip.ts';
+import { type AnyReport, anyReportSchema } from '../../../engine/report/foreign.ts';
+import { LARGEST_REPORT_MB, parseReports } from '../../../engine/report/json.ts';
+import { poolRuns } from '../../../engine/report/pool.ts';
+import { readBytes, readText } from '../../../engine/report/read-file.ts';
+import { reportSchema } from '../../../engine/report/schema.ts';
+import { withScratchFolder } from '../../../native/scratch.ts';
+import { analyze } from '../analyze.ts';
+import type { AnalyzeEvent, AnalyzeResult, CheckedAnalyzeOptions } from '../analyze-options.ts';
+import { openBundle } from './bundle.ts';
+import type { JobControl } from '../job.ts';
+
+type Control = JobControl<AnalyzeEvent>;
+
+export interface Sources {
+  /** All that has captures. Its paths may be none. */
+  readonly raw: CheckedAnalyzeOptions;
+  readonly reportFiles: readonly { readonly path: string; readonly text: string }[];
+}
+
+type Judging = Omit<CheckedAnalyzeOptions, 'paths' | 'pair'>;
+
+/** The options that are really set, so that two sets can be compared and merged. */
+function judgingOf({ paths: _, pair: __, ...options }: CheckedAnalyzeOptions): Judging {
+  return JSON.parse(JSON.stringify(options));
+}
+
+/** A trace is JSON too, so a report is known by the name of its format. */
+function reportText(path: string, head: Buffer): string | undefined {
+  if (!/^\s*[[{]/.test(head.toString())) return undefined;
+  const text = readText(path, LARGEST_REPORT_MB);
+  return /"mrl-report\\?\//.test(text) ? text : undefined;
+}
+
+function unbundled(path: string, folder: string): CheckedAnalyzeOptions {
+  const zip = readBytes(path, MOST_MB);
+  try {
+    const { source, changed } = openBundle(zip, folder);
+    if (changed.length > 0) throw new InputError(`${changed[0]} Ask the sender for the bundle again.`);
+    return source;
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  }
+}
+
+/** Bundles stay unpacked for as long as `use` runs. */
+export function withSources<Result>(
+  given: CheckedAnalyzeOptions,
+  use: (sources: Sources) => Promise<Result>,
+): Promise<Result> {
+  return withScratchFolder(async (scratch) => {
+    const paths: string[] = [];
+    const reportFiles: Sources['reportFiles'][number][] = [];
+    const recipes: Judging[] = [];
+    for (const [at, named] of given.paths.entries()) {
+      // `analyze --out` of live runs leaves a folder with only a report in it.
+      const isFolderOfReport = statSync(named).isDirectory() && !isRunFolder(named) && existsSync(join(named, REPORT_FILE));
+      const path = isFolderOfReport ? join(named, REPORT_FILE) : named;
+      const head = statSync(path).isFile() ? await headOf(path) : Buffer.alloc(0);
+      const text = reportText(path, head);
+      if (text !== undefined) reportFiles.push({ path, text });
+      else {
+        const bundle = isZip(head) ? unbundled(path, join(scratch, `${at}`)) : undefined;
+        paths.push(...(bundle?.paths ?? [path]));
+        recipes.push(bundle ? judgingOf(bundle) : { choices: {} });
+      }
+    }
+    const [recipe = { choices: {} }] = recipes;
+    const own = judgingOf(given);
+    if (recipes.some((other) => !isDeepStrictEqual(other, recipe)))
+      throw new InputError('A bundle among these was made with other options than the rest. Take it by itself.');
+    if (reportFiles.length > 0 && !isDeepStrictEqual(own, { choices: {} }))
+      throw new InputError(`${reportFiles[0].path} is a finished report. To judge it in another way, give its run.`);
+    const choices = { ...recipe.choices, ...own.choices };
+    return use({ raw: { ...recipe, ...own, choices, pair: given.pair, paths }, reportFiles });
+  });
+}
+
+/** Everything pooled. It rejects where the job was stopped, since part of a run must not pass for the whole. */
+export async function findingsOf({ raw, reportFiles }: Sources, control: Control): Promise<AnalyzeResult> {
+  const found = raw.paths.length > 0 ? await analyze(raw, control) : { reports: [], refusals: [] };
+  control.signal.throwIfAborted();
+  const stated = reportFiles.map(({ path, text }) => parseReports(reportSchema, text, path));
+  const runs = [found.reports, ...stated].filter((reports) => reports.length > 0);
+  if (runs.length === 0 && found.refusals.length > 0) throw new InputError(found.refusals[0].reason);
+  return { ...found, reports: runs.length > 1 ? poolRuns(runs) : runs.flat() };
+}
+
+export type AnyFindings = Omit<AnalyzeResult, 'reports'> & { readonly reports: readonly AnyReport[] };
+
+/** The same, but a report that is given by itself may be any tool's. */
+export function anyFindings(source: CheckedAnalyzeOptions, control: Control): Promise<AnyFindings> {
+  return withSources(source, async (sources): Promise<AnyFindings> => {
+    const [file] = sources.reportFiles;
+    if (!file || source.paths.length > 1) return findingsOf(sources, control);
+    return { reports: parseReports(anyReportSchema, file.text, file.path), refusals: [] };
+  });
+}
