@@ -2,11 +2,17 @@ import type { Command } from 'commander';
 import { analyzeCommand } from './commands/analyze.ts';
 import { appCommand } from './commands/app.ts';
 import { calibrateCommand } from './commands/calibrate.ts';
+import { checkCommand } from './commands/check.ts';
+import { compareCommand } from './commands/compare.ts';
 import { demoCommand } from './commands/demo.ts';
+import { exportCommand } from './commands/export.ts';
+import { keyCommand } from './commands/key.ts';
 import { measureCommand } from './commands/measure.ts';
 import { pruneCommand } from './commands/prune.ts';
 import { respondCommand } from './commands/respond.ts';
+import { signCommand } from './commands/sign.ts';
 import { stimuliCommand } from './commands/stimuli.ts';
+import { verifyCommand } from './commands/verify.ts';
 
 /** In the order of the help. Each loads its job only when it runs, so that the help stays quick. */
 export const COMMANDS: readonly ((program: Command) => void)[] = [
@@ -15,6 +21,12 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   calibrateCommand,
   respondCommand,
   analyzeCommand,
+  exportCommand,
+  compareCommand,
+  checkCommand,
+  verifyCommand,
+  signCommand,
+  keyCommand,
   appCommand,
   stimuliCommand,
   pruneCommand,

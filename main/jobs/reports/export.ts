@@ -48,19 +48,20 @@ function rawOf({ raw }: Material): CheckedAnalyzeOptions {
   return raw;
 }
 
-async function heardCalls(material: Material, only?: number): Promise<HeardCall[]> {
+/** For each report, its calls. */
+async function heardCalls(material: Material, only?: number): Promise<HeardCall[][]> {
   const { paths, choices, pair } = rawOf(material);
   const opened = await openPaths(paths, choices, pair);
   try {
-    const heard: HeardCall[] = [];
-    for (const report of material.findings.reports) {
+    const heard: HeardCall[][] = material.findings.reports.map(() => []);
+    for (const [at, report] of material.findings.reports.entries()) {
       for (const { call } of report.calls.filter(({ call }) => (only ?? call) === call)) {
         material.control.signal.throwIfAborted();
         const tracks = await tracksOfCall(opened, report, call);
-        heard.push({ tracks, playoutDepthMs: report.measurement.playout_target_ms });
+        heard[at].push({ tracks, playoutDepthMs: report.measurement.playout_target_ms });
       }
     }
-    if (only && heard.length === 0) throw new InputError(`There is no call ${only}. Calls count from 1.`);
+    if (only && heard.flat().length === 0) throw new InputError(`There is no call ${only}. Calls count from 1.`);
     return heard;
   } finally {
     opened.close();
@@ -75,14 +76,14 @@ function pageOf({ findings, stated, audio }: Material): PageContent {
 const WRITERS: Record<ExportFormat, (material: Material) => string | Promise<string | Uint8Array>> = {
   async html(material) {
     const calls = material.raw ? await heardCalls(material) : [];
-    return htmlPage({ ...pageOf(material), calls: calls.map(({ tracks }) => tracks) });
+    return htmlPage({ ...pageOf(material), calls: calls.map((ofReport) => ofReport.map(({ tracks }) => tracks)) });
   },
   pdf: (material) => material.print(htmlPage({ ...pageOf(material), paper: true }), material.control.signal),
   zip: (material) => makeBundle(rawOf(material), material.provenance, material.control),
   json: ({ findings }) => reportsJson(findings.reports),
   csv: ({ findings }) => turnsCsv(findings.reports),
   md: ({ findings, stated }) => markdown([...findings.reports.flatMap(summary), ...section('Made', facts(stated))]),
-  wav: async (material) => callsWav(await heardCalls(material, material.call)),
+  wav: async (material) => callsWav((await heardCalls(material, material.call)).flat()),
 };
 
 function formatOf(file: string, audio: boolean): ExportFormat {
@@ -99,7 +100,9 @@ function refuseEvidence(file: string, given: readonly string[]): void {
   if (!existsSync(file)) return;
   const path = realpathSync(file);
   const folder = dirname(path);
-  const ofRun = ['calls', 'stimuli'].includes(basename(folder)) ? dirname(folder) : basename(path) === 'run.json' && folder;
+  const ofRun = ['calls', 'stimuli'].includes(basename(folder))
+    ? dirname(folder)
+    : basename(path) === 'run.json' && folder;
   const isAmongSources = (source: string): boolean =>
     realpathSync(source) === path ||
     (/\.wav$/i.test(path) && !isRunFolder(source) && path.startsWith(realpathSync(source) + sep));
@@ -115,12 +118,14 @@ export async function exportReport(
 ): Promise<ExportResult> {
   const { source, files, sign, audio, call, statement } = validated(exportOptionsSchema, input, 'export');
   const formats = files.map((file) => formatOf(file, audio));
-  if (call && !formats.includes('wav')) throw new InputError('--call chooses the call of a .wav file, and none is asked for.');
+  if (call && !formats.includes('wav'))
+    throw new InputError('--call chooses the call of a .wav file, and none is asked for.');
   for (const file of files) refuseEvidence(file, source.paths);
 
   return withSources(source, async (sources: Sources) => {
     const { refusals, ...findings } = await findingsOf(sources, control);
-    if (findings.reports.length === 0) throw new InputError(`There is no call to report on in ${source.paths.join(', ')}.`);
+    if (findings.reports.length === 0)
+      throw new InputError(`There is no call to report on in ${source.paths.join(', ')}.`);
     const key = sign ? signingKey() : undefined;
     const key_id = key && keyIdText(key.id);
     const provenance = provenanceNow(statement);
