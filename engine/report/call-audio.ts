@@ -54,9 +54,14 @@ async function channelsOf({ tracks, playoutDepthMs }: HeardCall, rateHz: number,
 }
 
 export async function callsWav(calls: readonly HeardCall[]): Promise<Uint8Array> {
-  const audible = calls.filter(({ tracks }) => tracks.caller.frames.dueNs.length + tracks.agent.frames.dueNs.length > 0);
+  const audible = calls.filter(
+    ({ tracks }) => tracks.caller.frames.dueNs.length + tracks.agent.frames.dueNs.length > 0,
+  );
   if (audible.length === 0) throw new InputError('No call carried audio, so there is nothing to put in a WAV file.');
-  const rateHz = audible.reduce((most, { tracks: t }) => Math.max(most, t.caller.sampleRateHz, t.agent.sampleRateHz), 0);
+  const rateHz = audible.reduce(
+    (most, { tracks: t }) => Math.max(most, t.caller.sampleRateHz, t.agent.sampleRateHz),
+    0,
+  );
   const pause = new Int16Array(BETWEEN_CALLS_S * rateHz);
   const parts: Int16Array[][] = [];
   let room = MOST_SAMPLES;

@@ -7,8 +7,8 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { zipSync } from 'fflate';
-import { InputError } from '../../errors.ts';
 import { callFilesIn, fileIn } from '../../capture/run-folder.ts';
+import { InputError } from '../../errors.ts';
 import { sha256Of } from '../../stimuli/stimulus.ts';
 import { MOST_FILES, MOST_MB, refuseUnsafe, zipEntries } from './zip.ts';
 
@@ -33,7 +33,9 @@ function placeFor(folder: string, name: string): string {
 
 /** The raw part of a run folder. Whatever else the user keeps there stays behind. */
 export function copyRun(from: string, to: string): void {
-  const inStimuli = statSync(join(from, 'stimuli'), { throwIfNoEntry: false }) ? readdirSync(join(from, 'stimuli')) : [];
+  const inStimuli = statSync(join(from, 'stimuli'), { throwIfNoEntry: false })
+    ? readdirSync(join(from, 'stimuli'))
+    : [];
   const stimuli = inStimuli.filter((name) => !name.startsWith('.')).map((name) => `stimuli/${name}`);
   for (const name of ['run.json', ...stimuli, ...[...callFilesIn(from).values()].flat()]) {
     const path = fileIn(from, name);

@@ -15,9 +15,15 @@ async function problemsOf(folder: string, stated: StimulusRecord): Promise<strin
   const entry = builtInEntries().find(({ sha256 }) => sha256 === stated.sha256);
   const { record } = await stimulusFrom(bytes, stated.id, name);
   // An annotation that the user moved is marked so in the report, for its reader to judge.
-  const members = ['sample_rate_hz', 'sample_count', ...(stated.moved ? [] : (['speech_end_sample'] as const))] as const;
+  const members = [
+    'sample_rate_hz',
+    'sample_count',
+    ...(stated.moved ? [] : (['speech_end_sample'] as const)),
+  ] as const;
   return members
-    .filter((member) => stated[member] !== record[member] && stated[member] !== (entry && loadBuiltIn(entry).record[member]))
+    .filter(
+      (member) => stated[member] !== record[member] && stated[member] !== (entry && loadBuiltIn(entry).record[member]),
+    )
     .map((member) => `${member} of ${name}: stated ${stated[member]}, but the sound gives ${record[member]}.`);
 }
 

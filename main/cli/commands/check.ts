@@ -40,10 +40,11 @@ export function checkCommand(program: Command): void {
     .description('Holds a run to a policy. Exits 0 if it passes, 1 if it fails, and 3 if that cannot be told.')
     .argument('<run...>', 'run folders, bundles or JSON reports; several are pooled')
     .requiredOption('--policy <file>', 'the limits, in TOML')
-    .option('--baseline <run>', 'what [regression] compares with; can be repeated', (path, earlier: Flags['baseline']) => [
-      ...(earlier || []),
-      path,
-    ])
+    .option(
+      '--baseline <run>',
+      'what [regression] compares with; can be repeated',
+      (path, earlier: Flags['baseline']) => [...(earlier || []), path],
+    )
     .option('--no-baseline', 'leave [regression] out, while there is no baseline yet')
     .option('--markdown <file>', 'add the result to a Markdown file, such as a job summary')
     .option('--junit <file>', 'write the result as JUnit XML')

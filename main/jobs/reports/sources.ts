@@ -15,8 +15,8 @@ import { reportSchema } from '../../../engine/report/schema.ts';
 import { withScratchFolder } from '../../../native/scratch.ts';
 import { analyze } from '../analyze.ts';
 import type { AnalyzeEvent, AnalyzeResult, CheckedAnalyzeOptions } from '../analyze-options.ts';
-import { openBundle } from './bundle.ts';
 import type { JobControl } from '../job.ts';
+import { openBundle } from './bundle.ts';
 
 type Control = JobControl<AnalyzeEvent>;
 
@@ -62,7 +62,8 @@ export function withSources<Result>(
     const recipes: Judging[] = [];
     for (const [at, named] of given.paths.entries()) {
       // `analyze --out` of live runs leaves a folder with only a report in it.
-      const isFolderOfReport = statSync(named).isDirectory() && !isRunFolder(named) && existsSync(join(named, REPORT_FILE));
+      const isFolderOfReport =
+        statSync(named).isDirectory() && !isRunFolder(named) && existsSync(join(named, REPORT_FILE));
       const path = isFolderOfReport ? join(named, REPORT_FILE) : named;
       const head = statSync(path).isFile() ? await headOf(path) : Buffer.alloc(0);
       const text = reportText(path, head);

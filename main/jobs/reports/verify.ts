@@ -24,5 +24,10 @@ export const verify: Job<VerifyOptions, AnalyzeEvent, Verification> = async (inp
 
   const { auditBundle } = await import('./audit.ts');
   const { fault, ...audit } = await auditBundle(content, control);
-  return { file, ...signature, ...audit, status: signature.status === 'altered' ? 'altered' : (fault ?? signature.status) };
+  return {
+    file,
+    ...signature,
+    ...audit,
+    status: signature.status === 'altered' ? 'altered' : (fault ?? signature.status),
+  };
 };
