@@ -1,12 +1,12 @@
 // Reports as JSON files.
 import { z } from 'zod';
 import { InputError, validated } from '../errors.ts';
-import { type Report, reportSchema } from './schema.ts';
+import { reportSchema } from './schema.ts';
 
 export const LARGEST_REPORT_MB = 256;
 
 /** One object, or a list where a run has several groups of comparable turns. */
-export function reportsJson(reports: readonly Report[]): string {
+export function reportsJson(reports: readonly object[]): string {
   return `${JSON.stringify(reports.length === 1 ? reports[0] : reports, undefined, 2)}\n`;
 }
 

@@ -2,7 +2,7 @@
 //
 //   report.json   the figures
 //   bundle.json   who made it, and the options under which the figures follow from the evidence
-//   evidence/N    each run folder without its own report, or a trace
+//   evidence/     each run folder, under a number and without its own report, and any traces
 //   SHA256SUMS    the digest of every other file, as `sha256sum -c` reads them
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';

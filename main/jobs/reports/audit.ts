@@ -18,7 +18,7 @@ import type { JobControl } from '../job.ts';
 import { openBundle } from './bundle.ts';
 
 const MOST_PROBLEMS = 1000;
-const EVIDENCE_FILE = /^evidence\/(\d+\/(run\.json|(calls|stimuli)\/[^/]+)|trace-[^/.]+)$/;
+const EVIDENCE_FILE = /^evidence\/(\d+\/(run\.json|(calls|stimuli)\/[^/]+)|traces\.jsonl)$/;
 
 export interface Audit extends Pick<Verification, 'rederived' | 'problems'> {
   readonly fault?: Extract<Standing, 'altered' | 'figures-differ'>;

@@ -16,6 +16,7 @@ import { signingKey } from '../../../engine/report/signing/keys.ts';
 import { keyIdText } from '../../../engine/report/signing/minisign.ts';
 import { SIGNATURE_EXTENSION, signContent } from '../../../engine/report/signing/signatures.ts';
 import { summary } from '../../../engine/report/summary.ts';
+import { traceSummary } from '../../../engine/traces/document.ts';
 import { writeWhole } from '../../../native/files.ts';
 import type { AnalyzeEvent, AnalyzeResult, CheckedAnalyzeOptions } from '../analyze-options.ts';
 import type { JobControl } from '../job.ts';
@@ -70,7 +71,7 @@ async function heardCalls(material: Material, only?: number): Promise<HeardCall[
 
 function pageOf({ findings, stated, audio }: Material): PageContent {
   const subjects = new Set(findings.reports.map(({ subject }) => subject.sut_identifier));
-  return { ...findings, title: [...subjects].join(', '), provenance: stated, audio };
+  return { ...findings, title: [...subjects].join(', ') || 'Trace', provenance: stated, audio };
 }
 
 const WRITERS: Record<ExportFormat, (material: Material) => string | Promise<string | Uint8Array>> = {
@@ -79,12 +80,16 @@ const WRITERS: Record<ExportFormat, (material: Material) => string | Promise<str
     return htmlPage({ ...pageOf(material), calls: calls.map((ofReport) => ofReport.map(({ tracks }) => tracks)) });
   },
   pdf: (material) => material.print(htmlPage({ ...pageOf(material), paper: true }), material.control.signal),
-  zip: (material) => makeBundle(rawOf(material), material.provenance, material.control),
-  json: ({ findings }) => reportsJson(findings.reports),
+  zip: (material) =>
+    makeBundle({ source: rawOf(material), traces: material.findings.traces }, material.provenance, material.control),
+  json: ({ findings: { reports, traces = [] } }) => reportsJson(reports.length > 0 ? reports : traces),
   csv: ({ findings }) => turnsCsv(findings.reports),
-  md: ({ findings, stated }) => markdown([...findings.reports.flatMap(summary), ...section('Made', facts(stated))]),
+  md: ({ findings: { reports, traces = [] }, stated }) =>
+    markdown([...reports.flatMap(summary), ...traces.flatMap(traceSummary), ...section('Made', facts(stated))]),
   wav: async (material) => callsWav((await heardCalls(material, material.call)).flat()),
 };
+
+const OF_TRACES_ALONE: readonly ExportFormat[] = ['html', 'pdf', 'json', 'md'];
 
 function formatOf(file: string, audio: boolean): ExportFormat {
   const known = Object.keys(EXPORT_FORMATS) as ExportFormat[];
@@ -120,12 +125,15 @@ export async function exportReport(
   const formats = files.map((file) => formatOf(file, audio));
   if (call && !formats.includes('wav'))
     throw new InputError('--call chooses the call of a .wav file, and none is asked for.');
-  for (const file of files) refuseEvidence(file, source.paths);
+  for (const file of files) refuseEvidence(file, [...source.paths, ...source.joins]);
 
   return withSources(source, async (sources: Sources) => {
     const { refusals, ...findings } = await findingsOf(sources, control);
-    if (findings.reports.length === 0)
-      throw new InputError(`There is no call to report on in ${source.paths.join(', ')}.`);
+    const needsCalls = formats.find((format) => !OF_TRACES_ALONE.includes(format));
+    if (findings.reports.length === 0 && needsCalls)
+      throw new InputError(
+        `A .${needsCalls} file needs measured calls. A trace alone goes to .${OF_TRACES_ALONE.join(' .')}.`,
+      );
     const key = sign ? signingKey() : undefined;
     const key_id = key && keyIdText(key.id);
     const provenance = provenanceNow(statement);

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { amended } from '../../../engine/capture/choices.ts';
 import { headOf } from '../../../engine/capture/file-bytes.ts';
 import { isRunFolder } from '../../../engine/capture/run-folder.ts';
 import { InputError } from '../../../engine/errors.ts';
@@ -16,7 +17,7 @@ import { withScratchFolder } from '../../../native/scratch.ts';
 import { analyze } from '../analyze.ts';
 import type { AnalyzeEvent, AnalyzeResult, CheckedAnalyzeOptions } from '../analyze-options.ts';
 import type { JobControl } from '../job.ts';
-import { openBundle } from './bundle.ts';
+import { type Judging, judgingOf, openBundle } from './bundle.ts';
 
 type Control = JobControl<AnalyzeEvent>;
 
@@ -24,13 +25,6 @@ export interface Sources {
   /** All that has captures. Its paths may be none. */
   readonly raw: CheckedAnalyzeOptions;
   readonly reportFiles: readonly { readonly path: string; readonly text: string }[];
-}
-
-type Judging = Omit<CheckedAnalyzeOptions, 'paths' | 'pair'>;
-
-/** The options that are really set, so that two sets can be compared and merged. */
-function judgingOf({ paths: _, pair: __, ...options }: CheckedAnalyzeOptions): Judging {
-  return JSON.parse(JSON.stringify(options));
 }
 
 /** A trace is JSON too, so a report is known by the name of its format. */
@@ -71,27 +65,30 @@ export function withSources<Result>(
       else {
         const bundle = isZip(head) ? unbundled(path, join(scratch, `${at}`)) : undefined;
         paths.push(...(bundle?.paths ?? [path]));
-        recipes.push(bundle ? judgingOf(bundle) : { choices: {} });
+        recipes.push(judgingOf(bundle ?? {}));
       }
     }
-    const [recipe = { choices: {} }] = recipes;
+    const [recipe = judgingOf({})] = recipes;
     const own = judgingOf(given);
     if (recipes.some((other) => !isDeepStrictEqual(other, recipe)))
       throw new InputError('A bundle among these was made with other options than the rest. Take it by itself.');
-    if (reportFiles.length > 0 && !isDeepStrictEqual(own, { choices: {} }))
+    if (reportFiles.length > 0 && (given.joins.length > 0 || !isDeepStrictEqual(own, judgingOf({}))))
       throw new InputError(`${reportFiles[0].path} is a finished report. To judge it in another way, give its run.`);
-    const choices = { ...recipe.choices, ...own.choices };
-    return use({ raw: { ...recipe, ...own, choices, pair: given.pair, paths }, reportFiles });
+    const [choices, trace] = [amended(recipe.choices, own.choices), { ...recipe.trace, ...own.trace }];
+    return use({
+      raw: { ...recipe, ...own, choices, trace, pair: given.pair, joins: given.joins, paths },
+      reportFiles,
+    });
   });
 }
 
 /** Everything pooled. It rejects where the job was stopped, since part of a run must not pass for the whole. */
 export async function findingsOf({ raw, reportFiles }: Sources, control: Control): Promise<AnalyzeResult> {
-  const found = raw.paths.length > 0 ? await analyze(raw, control) : { reports: [], refusals: [] };
+  const found: AnalyzeResult = raw.paths.length > 0 ? await analyze(raw, control) : { reports: [], refusals: [] };
   control.signal.throwIfAborted();
   const stated = reportFiles.map(({ path, text }) => parseReports(reportSchema, text, path));
   const runs = [found.reports, ...stated].filter((reports) => reports.length > 0);
-  if (runs.length === 0 && found.refusals.length > 0) throw new InputError(found.refusals[0].reason);
+  if (runs.length === 0 && !found.traces && found.refusals.length > 0) throw new InputError(found.refusals[0].reason);
   return { ...found, reports: runs.length > 1 ? poolRuns(runs) : runs.flat() };
 }
 
