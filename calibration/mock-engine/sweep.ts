@@ -11,7 +11,7 @@ export interface WebsocketSweep {
   readonly protocol?: 'realtime' | 'realtime-beta';
 }
 
-const FEWEST_CALLS = 10;
+const FEWEST_CALLS = 14;
 
 export async function websocketConditions({ codec, concurrency }: WebsocketSweep): Promise<Conditions> {
   const thread = new SocketThread();
