@@ -4,6 +4,7 @@
 // sample-by-sample search, wherever the blocks fall.
 import type { Audio } from '../audio/audio.ts';
 import { samplesIn } from '../time.ts';
+import { energyOf } from './levels.ts';
 
 export const WINDOW_MS = 5;
 /** Blocks of silence kept before the first sample, so that no lookup needs a bounds check. */
@@ -12,16 +13,19 @@ const LEAD = 2;
 function blockEnergies(samples: Int16Array, block: number): Float64Array {
   const whole = Math.floor(samples.length / block);
   const energies = new Float64Array(LEAD + whole + 6);
+  const view = new DataView(samples.buffer, samples.byteOffset, samples.byteLength);
   let index = 0;
   for (let each = 0; each < whole; each++) {
     const end = index + block;
     let energy = 0;
-    // Two squares fit in 32 unsigned bits, which halves the floating-point additions.
+    // Two samples come in one load, and their squares fit in 32 unsigned bits, which halves the additions.
     for (; index + 3 < end; index += 4) {
-      const a = samples[index];
-      const b = samples[index + 1];
-      const c = samples[index + 2];
-      const d = samples[index + 3];
+      const early = view.getInt32(2 * index, true);
+      const late = view.getInt32(2 * index + 4, true);
+      const a = (early << 16) >> 16;
+      const b = early >> 16;
+      const c = (late << 16) >> 16;
+      const d = late >> 16;
       energy += ((Math.imul(a, a) + Math.imul(b, b)) >>> 0) + ((Math.imul(c, c) + Math.imul(d, d)) >>> 0);
     }
     for (; index < end; index++) energy += samples[index] * samples[index];
@@ -65,23 +69,23 @@ export class Envelope {
   /** The mean square of the samples from `from` up to `to`. Those outside the sound are zero. */
   power(from: number, to: number): number {
     const block = this.#block;
-    const end = Math.min(to, this.samples.length);
-    let index = Math.max(from, 0);
-    let energy = 0;
-    for (const edge = Math.min(end, Math.ceil(index / block) * block); index < edge; index++)
-      energy += this.#square(index);
-    for (let each = LEAD + index / block; index + block <= end; index += block) energy += this.#energies[each++];
-    for (; index < end; index++) energy += this.#square(index);
+    const first = Math.ceil(Math.max(from, 0) / block);
+    const end = Math.floor(Math.min(to, this.samples.length) / block);
+    if (first >= end) return energyOf(this.samples, from, to) / (to - from);
+    let energy = energyOf(this.samples, from, first * block) + energyOf(this.samples, end * block, to);
+    for (let each = first; each < end; each++) energy += this.#energies[LEAD + each];
     return energy / (to - from);
   }
 
-  /** The powers of the sound's whole 5 ms frames in a stretch, on the blocks' own grid: quick, for rough levels only. */
-  roughPowers(from: number, to: number): Float64Array {
+  /** The powers of up to `most` 5 ms frames, spread over the sound in a stretch: quick, for rough levels only. */
+  roughPowers(from: number, to: number, most: number): Float64Array {
     const first = LEAD + Math.ceil(Math.max(from, 0) / this.#block);
     const end = LEAD + Math.floor(Math.min(to, this.samples.length) / this.#block);
-    const powers = new Float64Array(Math.max(0, (end - first) >> 1));
-    for (let frame = 0; frame < powers.length; frame++) {
-      powers[frame] = (this.#energies[first + 2 * frame] + this.#energies[first + 2 * frame + 1]) / (2 * this.#block);
+    const frames = Math.max(0, (end - first) >> 1);
+    const powers = new Float64Array(Math.min(frames, most));
+    for (let index = 0; index < powers.length; index++) {
+      const each = first + 2 * Math.floor((index * frames) / powers.length);
+      powers[index] = (this.#energies[each] + this.#energies[each + 1]) / (2 * this.#block);
     }
     return powers;
   }
@@ -111,9 +115,9 @@ export class Envelope {
   /** Looks at the far end of each possible run first, so that silence is crossed in strides of the sustain time. */
   #skipUnsustainable(from: number, to: number, limit: number, sustain: number): number {
     const energies = this.#energies;
-    const touched = Math.ceil(sustain / this.#block);
-    const end = Math.ceil(to / this.#block);
-    let first = Math.floor(from / this.#block);
+    const touched = Math.ceil(sustain / this.#block) | 0;
+    const end = Math.ceil(to / this.#block) | 0;
+    let first = Math.floor(from / this.#block) | 0;
     while (first + touched <= end) {
       let each = first + touched - 1;
       while (each >= first && energies[each] + energies[each + 1] + energies[each + 2] > limit) each--;
@@ -126,15 +130,27 @@ export class Envelope {
   #next(over: boolean, from: number, to: number, limit: number): number {
     const energies = this.#energies;
     const block = this.#block;
-    for (let each = Math.floor(from / block), start = each * block; start < to; each++, start += block) {
-      const before = energies[each] + energies[each + 1];
-      if (over ? before + energies[each + 2] <= limit : energies[each + 1] > limit) continue;
-      let energy = this.window & 1 ? before + this.#square(start - this.window) : before;
-      for (let index = start, end = Math.min(to, start + block); index < end; index++) {
-        energy += this.#square(index) - this.#square(index - this.window);
-        if (energy > limit === over && index >= from) return index;
-      }
+    const end = Math.ceil(to / block) | 0;
+    for (let each = Math.floor(from / block) | 0; each < end; each++) {
+      if (over) while (each < end && energies[each] + energies[each + 1] + energies[each + 2] <= limit) each++;
+      else while (each < end && energies[each + 1] > limit) each++;
+      const found = each < end ? this.#nextInBlock(over, each, from, to, limit) : -1;
+      if (found >= 0) return found;
     }
     return to;
+  }
+
+  #nextInBlock(over: boolean, each: number, from: number, to: number, limit: number): number {
+    const { samples, window } = this;
+    const start = each * this.#block;
+    const end = Math.min(to, start + this.#block);
+    let energy = this.#energies[each] + this.#energies[each + 1] + (window & 1 ? this.#square(start - window) : 0);
+    for (let index = start; index < end; index++) {
+      const entering = index < samples.length ? samples[index] : 0;
+      const leaving = index >= window ? samples[index - window] : 0;
+      energy += Math.imul(entering, entering) - Math.imul(leaving, leaving);
+      if (energy > limit === over && index >= from) return index;
+    }
+    return -1;
   }
 }

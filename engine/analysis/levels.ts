@@ -18,9 +18,10 @@ export function powerRatio(decibels: number): number {
 
 /** The sum of the squares of the samples from `from` up to `to`. Those outside the array are zero. */
 export function energyOf(samples: Int16Array, from: number, to: number): number {
-  const end = Math.min(to, samples.length);
+  const end = Math.max(0, Math.min(to, samples.length)) | 0;
   let energy = 0;
-  for (let index = Math.max(from, 0); index < end; index++) energy += samples[index] * samples[index];
+  for (let index = Math.min(Math.max(from, 0), end) | 0; index < end; index++)
+    energy += samples[index] * samples[index];
   return energy;
 }
 

@@ -3,6 +3,7 @@ import { dbovOfPower } from './levels.ts';
 import type { Span } from './spans.ts';
 
 const ROUGH_FLOOR_SHARE = 0.1;
+const ROUGH_FLOOR_FRAMES = 200;
 
 /** The nearest-rank percentile, by selection, since sorting would take most of an analysis. It reorders `values`. */
 export function selectPercentile(values: Float64Array, percentile: number): number {
@@ -52,8 +53,8 @@ export function noiseFloorDbov(
  * What lies outside the sound is a hole too: a side that sends only while it speaks has nothing else to show for one.
  */
 export function roughFloorDbov(envelope: Envelope, { from, to }: Span): number {
-  const powers = envelope.roughPowers(from, to);
-  const holes = (Math.max(0, -from) + Math.max(0, to - envelope.samples.length)) / envelope.window;
-  const rank = ROUGH_FLOOR_SHARE * (powers.length + holes) - holes;
-  return Math.round(dbovOfPower(rank > 0 ? selectPercentile(powers, (100 * rank) / powers.length) : 0));
+  const powers = envelope.roughPowers(from, to, ROUGH_FLOOR_FRAMES);
+  const inside = Math.min(to, envelope.samples.length) - Math.max(from, 0);
+  const share = 1 - ((1 - ROUGH_FLOOR_SHARE) * (to - from)) / inside;
+  return Math.round(dbovOfPower(powers.length > 0 && share > 0 ? selectPercentile(powers, 100 * share) : 0));
 }

@@ -5,7 +5,7 @@ import { SILENCE_DBOV } from './levels.ts';
 import { noiseFloorDbov } from './noise-floor.ts';
 import { carriedParts } from './packets.ts';
 import { type AnalysisSettings, type ByVariant, byVariant, type OnsetVariant, variantNamed } from './settings.ts';
-import { roughSoundsIn, sustainedPeakDbov, type Threshold } from './sounds.ts';
+import { hasSound, roughSoundsIn, sustainedPeakDbov, type Threshold } from './sounds.ts';
 import { awayFrom, joined, type Span, within } from './spans.ts';
 
 /** A vowel holds its level this long. Keys, clicks and the clatter of an office do not. */
@@ -49,7 +49,9 @@ function leastVowelDbov(floorDbov: number): number {
 export function speechLevelDbov(envelope: Envelope, span: Span, floorDbov: number): number | undefined {
   const least = { levelDbov: leastVowelDbov(floorDbov), sustainMs: VOWEL_MS };
   // Most speech passes a higher rung at once, which saves climbing the ladder from its foot.
-  for (const rungDbov of [SPEECH_MOST_DBOV, -22, -30, SILENCE_DBOV]) {
+  if (hasSound(envelope, span, { ...least, levelDbov: Math.max(SPEECH_MOST_DBOV, least.levelDbov) }))
+    return SPEECH_MOST_DBOV;
+  for (const rungDbov of [-18, -22, -30, SILENCE_DBOV]) {
     const from = { ...least, levelDbov: Math.max(rungDbov, least.levelDbov) };
     const peakDbov = sustainedPeakDbov(envelope, [span], from);
     if (peakDbov !== undefined) return Math.min(peakDbov, SPEECH_MOST_DBOV);

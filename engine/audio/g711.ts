@@ -12,7 +12,15 @@ export interface G711Codec extends LoadedCodec {
 function tabled(law: Law): G711Codec {
   const levels = Int16Array.from({ length: 256 }, (_, code) => law.decodeSample(code));
   const decoder = decoderOf(samplesPerByte(1), (bytes, start, end, target, at) => {
-    for (let from = start, to = at; from < end; from++, to++) target[to] = levels[bytes[from]];
+    let from = start;
+    let to = at;
+    for (; from + 4 <= end; from += 4, to += 4) {
+      target[to] = levels[bytes[from]];
+      target[to + 1] = levels[bytes[from + 1]];
+      target[to + 2] = levels[bytes[from + 2]];
+      target[to + 3] = levels[bytes[from + 3]];
+    }
+    for (; from < end; from++, to++) target[to] = levels[bytes[from]];
     return end - start;
   });
   let table: Uint8Array | undefined;

@@ -1,6 +1,7 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { InputError } from '../errors.ts';
-import { readWav } from './read-wav.ts';
+import { type ByteSource, readWav } from './read-wav.ts';
 import type { AudioFormat, Sound } from './sound.ts';
 
 export type { AudioFormat, Sound } from './sound.ts';
@@ -47,6 +48,11 @@ function afterTag(bytes: Uint8Array): Uint8Array {
   return bytes.subarray(10 + bytes.subarray(6, 10).reduce((size, byte) => (size << 7) | (byte & 0x7f), 0));
 }
 
+function withSamples(sound: Sound, name: string): Sound {
+  if (sound.channels[0].length === 0) throw new InputError(`${name} holds no samples. Export it again.`);
+  return sound;
+}
+
 /** Decodes a file's bytes, known by their content. `name` is for messages. */
 export async function decodeAudio(file: Uint8Array, name: string): Promise<Sound> {
   const bytes = afterTag(file);
@@ -61,13 +67,34 @@ export async function decodeAudio(file: Uint8Array, name: string): Promise<Sound
     format === 'WAV'
       ? readWav(bytes, name)
       : await (await import('./read-compressed.ts')).readCompressed(bytes, format, name);
-  if (sound.channels[0].length === 0) throw new InputError(`${name} holds no samples. Export it again.`);
-  return sound;
+  return withSamples(sound, name);
 }
 
+function onDisk(descriptor: number, length: number): ByteSource {
+  let buffer = Buffer.alloc(0);
+  return {
+    length,
+    read(at, count) {
+      if (count > buffer.length) buffer = Buffer.alloc(count);
+      return buffer.subarray(0, readSync(descriptor, buffer, 0, count, at));
+    },
+  };
+}
+
+/** A WAV file goes through in pieces, so that it is never in memory twice. */
 export async function readAudio(path: string): Promise<Sound> {
-  if ((await stat(path)).size > LARGEST_FILE_BYTES) {
-    throw new InputError(`${path} is over the limit of 2 GB for an audio file. Split it, or lower its rate.`);
+  const handle = await open(path);
+  try {
+    const stats = await handle.stat();
+    const file = onDisk(handle.fd, stats.size);
+    if (stats.isFile() && audioFormatOf(file.read(0, HEAD_BYTES)) === 'WAV')
+      return withSamples(readWav(file, path), path);
+    if (stats.size > LARGEST_FILE_BYTES)
+      throw new InputError(`${path} is over the limit of 2 GB for a compressed file. Split it, or lower its rate.`);
+    return await decodeAudio(await handle.readFile(), path);
+  } catch (error) {
+    throw Object.assign(error as Error, { path });
+  } finally {
+    await handle.close();
   }
-  return decodeAudio(await readFile(path), path);
 }

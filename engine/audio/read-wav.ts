@@ -10,6 +10,11 @@ const EXTENSIBLE = 0xfffe;
 /** A recorder that streams, or that crashed, leaves one of these where the length belongs. RF64 always has the last. */
 const PLACEHOLDER_SIZES = [0, 0xffff_ffff];
 
+/** Enough for a chunk's id and size, and for all of a format. */
+const CHUNK_HEAD_BYTES = 64;
+const MOST_CHUNKS = 1000;
+const PIECE_FRAMES = 1 << 16;
+
 type SampleReader = (view: DataView, at: number) => number;
 
 /** By format tag and bytes per sample. */
@@ -25,42 +30,60 @@ const READERS: Record<string, SampleReader | undefined> = {
 };
 const UNREAD_FORMATS: Record<number, string | undefined> = { 2: 'ADPCM', 17: 'IMA ADPCM', 49: 'GSM', 85: 'MP3' };
 
-function chunksOf(bytes: Uint8Array): Map<string, DataView> {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const chunks = new Map<string, DataView>();
-  for (let at = 12; at + 8 <= file.length && !(chunks.has('fmt ') && chunks.has('data')); ) {
-    const id = file.toString('latin1', at, at + 4);
-    const rest = file.length - at - 8;
-    let size = file.readUInt32LE(at + 4);
-    if (id === 'data' && PLACEHOLDER_SIZES.includes(size)) size = longDataSize(chunks.get('ds64')) || rest;
-    size = Math.min(size, rest);
-    if (['fmt ', 'data', 'ds64'].includes(id))
-      chunks.set(id, new DataView(file.buffer, file.byteOffset + at + 8, size));
+/** A file, in memory or on disk. What `read` gives is good only until its next call. */
+export interface ByteSource {
+  readonly length: number;
+  read(at: number, length: number): Uint8Array;
+}
+
+interface Chunks {
+  format?: DataView;
+  data?: { readonly at: number; readonly length: number };
+}
+
+const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+function chunksOf(file: ByteSource): Chunks {
+  const chunks: Chunks = {};
+  let longSize = 0;
+  for (
+    let at = 12, count = 0;
+    at + 8 <= file.length && !(chunks.format && chunks.data) && count < MOST_CHUNKS;
+    count++
+  ) {
+    const head = Buffer.from(file.read(at, Math.min(CHUNK_HEAD_BYTES, file.length - at)));
+    const id = head.toString('latin1', 0, 4);
+    let size = head.readUInt32LE(4);
+    if (id === 'data' && PLACEHOLDER_SIZES.includes(size)) size = longSize || Number.POSITIVE_INFINITY;
+    size = Math.min(size, file.length - at - 8);
+    const body = viewOf(head.subarray(8, 8 + size));
+    // RF64 keeps the real length in a chunk of its own (EBU Tech 3306).
+    if (id === 'ds64' && size >= 16) longSize = Number(body.getBigUint64(8, true));
+    if (id === 'fmt ') chunks.format = body;
+    if (id === 'data') chunks.data = { at: at + 8, length: size };
     at += 8 + size + (size % 2);
   }
   return chunks;
 }
 
-/** RF64 keeps the real length in a chunk of its own (EBU Tech 3306). */
-function longDataSize(sizes: DataView | undefined): number {
-  return sizes !== undefined && sizes.byteLength >= 16 ? Number(sizes.getBigUint64(8, true)) : 0;
+function readChannel(piece: DataView, read: SampleReader, offset: number, frameBytes: number, into: Int16Array): void {
+  for (let index = 0; index < into.length; index++) into[index] = read(piece, offset + index * frameBytes);
 }
 
-function readChannel(data: DataView, read: SampleReader, offset: number, frameBytes: number): Int16Array {
-  const samples = new Int16Array(Math.floor(data.byteLength / frameBytes));
-  if (read === READERS['1/2']) {
-    // Nearly every long recording is this kind, and the loop is three times as fast without the call.
-    for (let index = 0; index < samples.length; index++)
-      samples[index] = data.getInt16(offset + index * frameBytes, true);
-  } else {
-    for (let index = 0; index < samples.length; index++) samples[index] = read(data, offset + index * frameBytes);
+/** Nearly every long recording is 16-bit stereo, and it goes several times as fast two frames at a time. */
+function readStereoPairs(piece: DataView, left: Int32Array, right: Int32Array): void {
+  for (let pair = 0; pair < left.length; pair++) {
+    const first = piece.getInt32(8 * pair, true);
+    const second = piece.getInt32(8 * pair + 4, true);
+    left[pair] = (first & 0xffff) | (second << 16);
+    right[pair] = (first >>> 16) | (second & ~0xffff);
   }
-  return samples;
 }
 
-export function readWav(bytes: Uint8Array, name: string): Sound {
-  const chunks = chunksOf(bytes);
-  const [format, data] = [chunks.get('fmt '), chunks.get('data')];
+export function readWav(source: Uint8Array | ByteSource, name: string): Sound {
+  const file: ByteSource =
+    'read' in source ? source : { length: source.length, read: (at, length) => source.subarray(at, at + length) };
+  const { format, data } = chunksOf(file);
   if (format === undefined || format.byteLength < 16 || data === undefined) {
     throw new InputError(`${name} is a WAV file whose header is damaged or cut short. Export it again.`);
   }
@@ -78,9 +101,20 @@ export function readWav(bytes: Uint8Array, name: string): Sound {
     const kind = UNREAD_FORMATS[tag] ?? `format ${tag} with ${bits} bits`;
     throw new InputError(`${name} is a WAV file in ${kind}, which Turnscope cannot decode. Convert it to PCM.`);
   }
-  checkSize(name, sampleRateHz, channelCount, data.byteLength / sampleBytes);
-  const channels = Array.from({ length: channelCount }, (_, channel) =>
-    readChannel(data, read, channel * sampleBytes, channelCount * sampleBytes),
-  );
+  checkSize(name, sampleRateHz, channelCount, data.length / sampleBytes);
+  const frameBytes = channelCount * sampleBytes;
+  const frames = Math.floor(data.length / frameBytes);
+  const channels = Array.from({ length: channelCount }, () => new Int16Array(frames));
+  for (let first = 0; first < frames; first += PIECE_FRAMES) {
+    const count = Math.min(PIECE_FRAMES, frames - first);
+    const piece = viewOf(file.read(data.at + first * frameBytes, count * frameBytes));
+    if (read === READERS['1/2'] && channelCount === 2 && count % 2 === 0) {
+      const [left, right] = channels.map(({ buffer }) => new Int32Array(buffer, 2 * first, count / 2));
+      readStereoPairs(piece, left, right);
+    } else {
+      for (const [channel, samples] of channels.entries())
+        readChannel(piece, read, channel * sampleBytes, frameBytes, samples.subarray(first, first + count));
+    }
+  }
   return { format: 'WAV', sampleRateHz, channels };
 }

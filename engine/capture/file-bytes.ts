@@ -1,11 +1,16 @@
 // Reads files of any size piece by piece.
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
+import { Worker } from 'node:worker_threads';
 import { constants, createGunzip } from 'node:zlib';
+import { entryPoint } from '../../native/package-files.ts';
 import { InputError } from '../errors.ts';
 
 const PIECE_BYTES = 1 << 20;
+const WORTH_A_THREAD_BYTES = 32 << 20;
 const HEAD_BYTES = 64;
 /** A capture of pure silence shrinks about twenty times. */
 const MOST_GROWTH = 200;
@@ -63,8 +68,15 @@ export function headOf(path: string): Promise<Buffer> {
   return firstOf(contentOf(path, HEAD_BYTES));
 }
 
-export async function sha256OfFile(path: string): Promise<string> {
+export async function sha256InThisThread(path: string): Promise<string> {
   const hash = createHash('sha256');
   for await (const piece of storedPieces(path)) hash.update(piece);
   return hash.digest('hex');
+}
+
+/** A large file gets a thread of its own, so that the caller can go on with reading it. */
+export async function sha256OfFile(path: string): Promise<string> {
+  if (statSync(path).size < WORTH_A_THREAD_BYTES) return sha256InThisThread(path);
+  const [digest] = await once(new Worker(entryPoint('digest.worker'), { workerData: path }), 'message');
+  return digest;
 }

@@ -1,7 +1,10 @@
-import { levelDbov } from '../analysis/levels.ts';
-import { frameEnd, stampOf } from '../analysis/timeline.ts';
+import { Envelope } from '../analysis/envelope.ts';
+import { dbovOfPower, powerOfDbov } from '../analysis/levels.ts';
+import { lostSamplesIn } from '../analysis/packets.ts';
+import { roughSoundsIn } from '../analysis/sounds.ts';
+import { stampOf } from '../analysis/timeline.ts';
 import { tidy } from '../report/statistics.ts';
-import { durationMs, NS_PER_MS, samplesIn } from '../time.ts';
+import { durationMs, NS_PER_MS } from '../time.ts';
 import type { StreamFindings } from './findings-schema.ts';
 import type { Frames, Track } from './track.ts';
 
@@ -17,8 +20,7 @@ const CUT_LEVEL_DBOV = -27;
 const CUT_EDGE_MS = 10;
 const CUT_SILENCE_MS = 300;
 const CUT_SILENCE_DBOV = -50;
-/** A sample that is no part of silence. */
-const AUDIBLE = 330;
+const CUT_SOUND = { levelDbov: -35, sustainMs: CUT_EDGE_MS };
 
 /** Undefined for a track that did not come in packets. */
 export function streamFindings(track: Track): StreamFindings | undefined {
@@ -26,7 +28,12 @@ export function streamFindings(track: Track): StreamFindings | undefined {
   const packets = stampNs.length;
   if (packets < 2) return undefined;
   const transitMs = transitOf(track);
-  let [lost, longestLoss, reordered, jitterMs, jitterSumMs, worstJitterMs] = [0, 0, 0, 0, 0, 0];
+  let lost = 0;
+  let longestLoss = 0;
+  let reordered = 0;
+  let jitterMs = 0;
+  let jitterSumMs = 0;
+  let worstJitterMs = 0;
   let earliestLaterNs = Number.POSITIVE_INFINITY;
   for (let frame = 0; frame < packets; frame++) {
     lost += lostBefore[frame];
@@ -120,24 +127,17 @@ function bursts({ stampNs, dueNs }: Frames, transitMs: Float64Array): StreamFind
 }
 
 function cutOffs(track: Track): StreamFindings['cut_offs'] {
-  const { samples, frames, sampleRateHz } = track;
-  const [edge, silence] = [CUT_EDGE_MS, CUT_SILENCE_MS].map((ms) => samplesIn(ms, sampleRateHz));
-  const found: StreamFindings['cut_offs'] = [];
-  const count = frames.firstSample.length;
-  /** The last audible sample so far, until it has been judged. */
-  let last = -1;
-  for (let frame = 0; frame < count; frame++) {
-    const first = frames.firstSample[frame];
-    if (frames.lostBefore[frame] > 0) last = -1;
-    if (last >= 0 && first - last > silence) {
-      const level = levelDbov(samples, last + 1 - edge, last + 1);
-      if (level >= CUT_LEVEL_DBOV && levelDbov(samples, last + 1, last + 1 + edge) < CUT_SILENCE_DBOV)
-        found.push({ at_ns: Math.round(stampOf(track, last)), level_dbov: tidy(level) });
-      last = -1;
-    }
-    let at = frameEnd(frames, frame) - 1;
-    while (at >= first && samples[at] < AUDIBLE && samples[at] > -AUDIBLE) at--;
-    if (at >= first) last = at;
-  }
-  return found;
+  const envelope = Envelope.of(track);
+  const [edge, silence] = [CUT_EDGE_MS, CUT_SILENCE_MS].map((ms) => envelope.samplesIn(ms));
+  const loud = roughSoundsIn(envelope, { from: 0, to: track.samples.length }, CUT_SOUND);
+  return loud.flatMap(({ to }, index) => {
+    const after = { from: to + envelope.window, to: to + silence };
+    if (after.to > (loud[index + 1]?.from ?? track.samples.length)) return [];
+    const stoppedDead = envelope.power(after.from, after.from + edge) < powerOfDbov(CUT_SILENCE_DBOV);
+    const levelDbov = dbovOfPower(envelope.power(to - edge, to));
+    const wasLost = lostSamplesIn(track.frames, { from: to - edge, to: after.to }) > 0;
+    return stoppedDead && levelDbov >= CUT_LEVEL_DBOV && !wasLost
+      ? { at_ns: Math.round(stampOf(track, to - 1)), level_dbov: tidy(levelDbov) }
+      : [];
+  });
 }

@@ -68,7 +68,7 @@ function nothingFound(path: string, { packets, unknownLinkTypes: [linkType], end
 }
 
 async function findCalls(path: string, choices: Choices, spool: Spool, signal?: AbortSignal): Promise<ForeignFile> {
-  const scan = await scanCapture(path, spool, signal);
+  const [id, scan] = await Promise.all([sha256OfFile(path), scanCapture(path, spool, signal)]);
   const legs = await Promise.all(legsOf(scan).map((leg) => withKeysApplied(leg, spool)));
   if (legs.length === 0) throw nothingFound(path, scan);
   const found = legs.map((leg) => {
@@ -85,7 +85,7 @@ async function findCalls(path: string, choices: Choices, spool: Spool, signal?: 
   );
   const numbered = found.filter((each) => !repeated.has(each)).map((each, index) => ({ ...each, call: index + 1 }));
 
-  const [name, id, originUnixMs = 0] = [basename(path), await sha256OfFile(path), scan.originUnixMs];
+  const [name, originUnixMs = 0] = [basename(path), scan.originUnixMs];
   const relayed = `${counted(repeated.size, 'further leg')} of calls through a relay or PBX carried the same sound, and did not count again.`;
   return {
     path,

@@ -103,9 +103,9 @@ function ofOneLength(sides: readonly Side[]): Side[] {
 
 export async function openRecording({ paths, subject }: RecordingInput): Promise<ForeignFile> {
   const path = paths.join(' with ');
-  const [sounds, digests] = await Promise.all([
-    Promise.all(paths.map((each) => readAudio(each))),
+  const [digests, sounds] = await Promise.all([
     Promise.all(paths.map(sha256OfFile)),
+    Promise.all(paths.map((each) => readAudio(each))),
   ]);
   const rateHz = Math.max(...sounds.map(({ sampleRateHz }) => sampleRateHz));
   const paired = paths.length > 1;

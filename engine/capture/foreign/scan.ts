@@ -64,6 +64,8 @@ class Scanner implements CaptureListener {
   readonly streams = new Set<OpenStream>();
   readonly #spool: Spool;
   readonly #byKey = new Map<number, Set<OpenStream>>();
+  /** A cache before `#byKey`, since every packet is looked up. Its length is prime. */
+  readonly #latest = new Array<OpenStream | undefined>(4093).fill(undefined);
   readonly #byAddress = new Map<string, Set<OpenStream>>();
   readonly #busy = new Set<OpenStream>();
   #packets = 0;
@@ -101,7 +103,20 @@ class Scanner implements CaptureListener {
     const ssrc = uint32At(bytes, start + 8) | 0;
     const lastOfSource = uint16At(record.bytes, addressesAt + addressBytes - 2);
     const key = (ssrc ^ (sourcePort << 14) ^ destinationPort ^ (lastOfSource << 7)) & 0x3fff_ffff;
+    const latest = this.#latest[key % this.#latest.length];
+    if (latest && carries(latest, datagram, ssrc)) return latest;
+    const stream = this.#known(datagram, key, ssrc) ?? this.#open(datagram, key, ssrc);
+    this.#latest[key % this.#latest.length] = stream;
+    return stream;
+  }
+
+  #known(datagram: Datagram, key: number, ssrc: number): OpenStream | undefined {
     for (const stream of this.#byKey.get(key) ?? []) if (carries(stream, datagram, ssrc)) return stream;
+    return undefined;
+  }
+
+  #open(datagram: Datagram, key: number, ssrc: number): OpenStream {
+    const { bytes, start, record, addressesAt, addressBytes } = datagram;
     const path = pathOf(datagram);
     const stream: OpenStream = {
       ...path,
@@ -125,6 +140,7 @@ class Scanner implements CaptureListener {
   }
 
   #close(stream: OpenStream): void {
+    this.#latest[stream.key % this.#latest.length] = undefined;
     delist(this.#byKey, stream.key, stream);
     for (const address of [stream.from, stream.to]) delist(this.#byAddress, address, stream);
   }

@@ -2,7 +2,7 @@ import type { Ns } from '../../time.ts';
 import { type Page, Spool } from './spool.ts';
 
 const FIRST_PAGE_BYTES = 256;
-const PAGE_BYTES = 32 * 1024;
+export const PAGE_BYTES = 32 * 1024;
 /** Each entry is the stamp, the kernel's stamp, the packet's length, and the packet. */
 const ENTRY_HEAD_BYTES = 20;
 
@@ -17,6 +17,18 @@ export type PacketVisitor = (
 ) => void;
 
 const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+let source = { bytes: Buffer.alloc(0) as Buffer, view: new DataView<ArrayBufferLike>(new ArrayBuffer(0)) };
+
+/** For a piece as small as a packet, this is several times as fast as `Buffer.copy`, which allocates. */
+function copy(bytes: Buffer, start: number, end: number, into: DataView, at: number): void {
+  if (source.bytes !== bytes) source = { bytes, view: viewOf(bytes) };
+  const { view } = source;
+  let from = start;
+  let to = at;
+  for (; from + 4 <= end; from += 4, to += 4) into.setInt32(to, view.getInt32(from, true), true);
+  for (; from < end; from++, to++) into.setUint8(to, bytes[from]);
+}
 
 /** The packets of one stream in the order of the capture, packed into pages. */
 export class PacketLog {
@@ -40,7 +52,7 @@ export class PacketLog {
     this.#view.setFloat64(at, atNs, true);
     this.#view.setFloat64(at + 8, kernelNs, true);
     this.#view.setUint32(at + 16, end - start, true);
-    bytes.copy(this.#open, at + ENTRY_HEAD_BYTES, start, end);
+    copy(bytes, start, end, this.#view, at + ENTRY_HEAD_BYTES);
     this.#filled += entryBytes;
     if (this.count++ === 0) this.firstNs = atNs;
     this.lastNs = atNs;
@@ -53,21 +65,25 @@ export class PacketLog {
     this.#view = viewOf(this.#open);
   }
 
-  page(index: number): Buffer {
-    return index < this.#pages.length ? this.#spool.fetch(this.#pages[index]) : this.#open.subarray(0, this.#filled);
+  page(index: number, room?: Buffer): Buffer {
+    return index < this.#pages.length
+      ? this.#spool.fetch(this.#pages[index], room)
+      : this.#open.subarray(0, this.#filled);
   }
 
   get pageCount(): number {
     return this.#pages.length + 1;
   }
 
+  /** Each page is good only until the next. */
   visit(visitor: PacketVisitor): void {
-    for (let index = 0; index < this.pageCount; index++) this.visitPage(index, visitor);
+    const room = Buffer.allocUnsafe(PAGE_BYTES);
+    for (let index = 0; index < this.pageCount; index++) this.visitPage(index, visitor, room);
   }
 
   /** A page holds a few seconds of a stream. */
-  visitPage(index: number, visitor: PacketVisitor): void {
-    const page = this.page(index);
+  visitPage(index: number, visitor: PacketVisitor, room?: Buffer): void {
+    const page = this.page(index, room);
     const view = viewOf(page);
     for (let at = 0; at < page.length; ) {
       const end = at + ENTRY_HEAD_BYTES + view.getUint32(at + 16, true);

@@ -1,7 +1,7 @@
 // The headers of one direction's RTP packets, as columns in the order of arrival.
 import type { Codec } from '../../audio/codecs.ts';
 import { blankHeader, readRtp } from '../../rtp/packet.ts';
-import type { PacketLog } from './packet-log.ts';
+import { PAGE_BYTES, type PacketLog } from './packet-log.ts';
 
 /** A stretch of one direction of a call, over which payload types keep their meaning. */
 export interface Part {
@@ -26,6 +26,7 @@ export class Packets {
   readonly #payloadStart: Int32Array;
   readonly #payloadBytes: Uint16Array;
   readonly #pages: (() => Buffer)[] = [];
+  readonly #room = Buffer.allocUnsafe(PAGE_BYTES);
   #heldPage = { index: -1, bytes: Buffer.alloc(0) as Buffer };
 
   constructor(parts: readonly Part[]) {
@@ -70,8 +71,11 @@ export class Packets {
 
   #read({ log, codecs }: Part): void {
     const header = blankHeader();
+    let payloadType = -1;
+    let codec: Codec | undefined;
+    let codecIndex = 0;
     const pagesBefore = this.#pages.length;
-    const pageReader = (index: number) => (): Buffer => log.page(index);
+    const pageReader = (index: number) => (): Buffer => log.page(index, this.#room);
     log.visit((page, start, end, atNs, kernelNs, pageIndex) => {
       this.#pages[pagesBefore + pageIndex] ??= pageReader(pageIndex);
       if (!readRtp(header, page, start, end)) return;
@@ -82,12 +86,16 @@ export class Packets {
       this.sequence[packet] = header.sequence;
       this.timestamp[packet] = header.timestamp;
       this.marker[packet] = header.marker ? 1 : 0;
-      const codec = codecs.get(header.payloadType);
+      if (header.payloadType !== payloadType)
+        [payloadType, codec] = [header.payloadType, codecs.get(header.payloadType)];
       const sampleCount = codec?.sampleCount(page, header.payloadStart, header.payloadEnd);
       if (!codec || !sampleCount) return;
-      if (!this.codecs.includes(codec)) this.codecs.push(codec);
+      if (codec !== this.codecs[codecIndex]) {
+        if (!this.codecs.includes(codec)) this.codecs.push(codec);
+        codecIndex = this.codecs.indexOf(codec);
+      }
       this.sampleCount[packet] = sampleCount;
-      this.#codecIndex[packet] = this.codecs.indexOf(codec);
+      this.#codecIndex[packet] = codecIndex;
       this.#pageIndex[packet] = pagesBefore + pageIndex;
       this.#payloadStart[packet] = header.payloadStart;
       this.#payloadBytes[packet] = header.payloadEnd - header.payloadStart;

@@ -72,20 +72,29 @@ function placeFrames(packets: Packets, ordered: Ordered, { dueNs, holeNs, segmen
   return { firstSample, sampleCount, stampNs, kernelNs, dueNs, lostBefore, segment };
 }
 
+function decodeFrames(
+  packets: Packets,
+  order: Int32Array,
+  codec: Codec,
+  decoder: Decoder,
+  firstSample: Int32Array,
+  ratio: number,
+  into: Int16Array,
+): void {
+  for (let frame = 0; frame < order.length; frame++) {
+    const packet = order[frame];
+    if (packets.codecOf(packet) !== codec) continue;
+    const at = Math.round(firstSample[frame] / ratio) | 0;
+    decoder.decodeInto(packets.pageOf(packet), packets.payloadStart(packet), packets.payloadEnd(packet), into, at);
+  }
+}
+
 /** Decodes the frames that are in one codec. A codec slower than the track gets a timeline of its own first. */
 async function decode(packets: Packets, order: Int32Array, codec: Codec, track: Track): Promise<void> {
   const { firstSample, sampleCount } = track.frames;
   const ratio = track.sampleRateHz / codec.sampleRateHz;
   const samples = ratio === 1 ? track.samples : new Int16Array(Math.ceil(track.samples.length / ratio) + 1);
-  const loaded = await codec.load();
-  let decoder: Decoder | undefined;
-  for (let frame = 0; frame < order.length; frame++) {
-    const packet = order[frame];
-    if (packets.codecOf(packet) !== codec) continue;
-    decoder ??= loaded.decoder();
-    const at = Math.round(firstSample[frame] / ratio);
-    decoder.decodeInto(packets.pageOf(packet), packets.payloadStart(packet), packets.payloadEnd(packet), samples, at);
-  }
+  decodeFrames(packets, order, codec, (await codec.load()).decoder(), firstSample, ratio, samples);
   if (ratio === 1) return;
   const raised = (await resample({ sampleRateHz: codec.sampleRateHz, samples }, track.sampleRateHz)).samples;
   for (const [frame, packet] of order.entries()) {

@@ -32,10 +32,11 @@ export class Spool {
     return { at: this.#fileBytes - bytes.length, length: bytes.length };
   }
 
-  fetch(page: Page): Buffer {
+  /** A page from the file goes into `room` if it fits there. */
+  fetch(page: Page, room?: Buffer): Buffer {
     if (Buffer.isBuffer(page)) return page;
     if (this.#file === undefined) throw new Error('A call was loaded after its source was closed.');
-    const bytes = Buffer.allocUnsafe(page.length);
+    const bytes = room && room.length >= page.length ? room.subarray(0, page.length) : Buffer.allocUnsafe(page.length);
     readSync(this.#file, bytes, 0, page.length, page.at);
     return bytes;
   }
