@@ -12,10 +12,12 @@ files:
   - stimuli/**
   - main/desktop/icon.png
   - "!node_modules/**"
-  - node_modules/{koffi,@koromix/*,@evan/opus,bindings,file-uri-to-path}/**
-  - node_modules/naudiodon2/{package.json,index.js,LICENSE}
-  - node_modules/naudiodon2/build/Release/*.{node,so.*,dylib,dll}
-  - node_modules/segfault-handler/{package.json,index.js}
+  - { from: node_modules/koffi, to: node_modules/koffi, filter: ["{,src/koffi/,src/koffi/src/}*.{js,cjs,json,txt}"] }
+  - { from: node_modules/@koromix, to: node_modules/@koromix }
+  - { from: node_modules/@evan/opus, to: node_modules/@evan/opus, filter: ["!tests"] }
+  - from: node_modules/naudiodon2
+    to: node_modules/naudiodon2
+    filter: [package.json, LICENSE, "build/Release/*.{node,so.*,dylib,dll}"]
 asarUnpack:
   - node_modules/**
 # The addons use Node-API, so one build serves Node and Electron.

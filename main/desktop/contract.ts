@@ -48,7 +48,9 @@ export type JobReply =
 export type Command =
   | { readonly type: 'go'; readonly screen: Screen }
   | { readonly type: 'open'; readonly paths: readonly string[] }
-  | { readonly type: 'export' | 'verify' | 'stop' };
+  /** Along the sidebar. */
+  | { readonly type: 'step'; readonly by: 1 | -1 }
+  | { readonly type: 'export' | 'verify' | 'stop' | 'close' };
 
 /** What the preload script gives the page, as `window.turnscope`. A job's port goes by `window.postMessage`. */
 export interface Bridge {

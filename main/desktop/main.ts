@@ -35,7 +35,7 @@ function createWindow(): void {
     minHeight: 600,
     title: 'Turnscope',
     icon: packageFile('main/desktop/icon.png'),
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181c' : '#ffffff',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#14171c' : '#f4f5f7',
     webPreferences: { ...SANDBOXED, preload: packageFile('dist/desktop/preload/preload.cjs') },
   });
   if (maximized) window.maximize();

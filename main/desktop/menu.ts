@@ -6,12 +6,12 @@ import {
   nativeTheme,
   shell,
 } from 'electron';
+import { capitalised } from '../../engine/report/words.ts';
 import { homeFolder } from '../../native/home.ts';
 import { type Command, SCREENS, themeSchema } from './contract.ts';
 import { prefer } from './preferences.ts';
 
 const SEPARATOR: Item = { type: 'separator' };
-const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
 export function installMenu(window: BrowserWindow, send: (command: Command) => void): void {
   const item = (label: string, accelerator: string | undefined, command: Command): Item => ({
@@ -54,7 +54,8 @@ export function installMenu(window: BrowserWindow, send: (command: Command) => v
         item('Export…', 'CmdOrCtrl+E', { type: 'export' }),
         item('Verify a Report…', undefined, { type: 'verify' }),
         SEPARATOR,
-        { role: isMac ? 'close' : 'quit' },
+        item('Close', 'CmdOrCtrl+W', { type: 'close' }),
+        ...(isMac ? [] : [{ role: 'quit' } as const]),
       ],
     },
     { role: 'editMenu' },
@@ -62,6 +63,8 @@ export function installMenu(window: BrowserWindow, send: (command: Command) => v
       label: '&View',
       submenu: [
         ...SCREENS.map((screen, index) => item(capitalised(screen), `CmdOrCtrl+${index + 1}`, { type: 'go', screen })),
+        item('Next', 'Ctrl+Tab', { type: 'step', by: 1 }),
+        item('Previous', 'Ctrl+Shift+Tab', { type: 'step', by: -1 }),
         SEPARATOR,
         { label: 'Theme', submenu: themes },
         { role: 'zoomIn' },

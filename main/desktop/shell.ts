@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type BrowserWindow, clipboard, dialog, ipcMain, shell } from 'electron';
+import { type BrowserWindow, clipboard, dialog, ipcMain, type OpenDialogOptions, shell } from 'electron';
 import { InputError, validated } from '../../engine/errors.ts';
 import { type Bridge, jobRouteSchema, SHELL_REQUESTS, type ShellRequest } from './contract.ts';
 import { connectQuery, connectTask } from './processes.ts';
@@ -19,11 +19,9 @@ type Handlers = { [Name in keyof typeof SHELL_REQUESTS]: (request: ShellRequest<
 const HANDLERS = {
   ready: (_, { takePaths }) => takePaths(),
   async chooseFiles({ title, filters, folder, many }, { window }) {
-    const properties = [
-      folder ? 'openDirectory' : 'openFile',
-      ...(many ? (['multiSelections'] as const) : []),
-    ] as const;
-    return (await dialog.showOpenDialog(window, { title, filters, properties: [...properties] })).filePaths;
+    const properties: OpenDialogOptions['properties'] = folder ? ['openDirectory', 'createDirectory'] : ['openFile'];
+    if (many) properties.push('multiSelections');
+    return (await dialog.showOpenDialog(window, { title, filters, properties })).filePaths;
   },
   async chooseDestination({ title, filters, name }, { window }) {
     const properties = ['showOverwriteConfirmation' as const];

@@ -1,8 +1,6 @@
 import type { ComponentType, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Command, Screen } from '../../main/desktop/contract.ts';
-import { Button } from '../components/button.tsx';
-import { Notice } from '../components/states.tsx';
+import type { Screen } from '../../main/desktop/contract.ts';
 import { BenchScreen } from '../screens/bench/bench-screen.tsx';
 import { CalibrationScreen } from '../screens/calibration/calibration-screen.tsx';
 import { MeasureScreen } from '../screens/measure/measure-screen.tsx';
@@ -12,19 +10,11 @@ import { RunsScreen } from '../screens/runs/runs-screen.tsx';
 import { importStimuli } from '../screens/stimuli/import.ts';
 import { StimuliScreen } from '../screens/stimuli/stimuli-screen.tsx';
 import { shell } from './bridge.ts';
+import { obey } from './commands.ts';
+import { Page } from './page.tsx';
 import { Sidebar } from './sidebar.tsx';
-import {
-  attempt,
-  documents,
-  exportAction,
-  keyOf,
-  openPaths,
-  place,
-  running,
-  show,
-  storeChanged,
-  toast,
-} from './state.ts';
+import { attempt, documents, keyOf, openPaths, place, storeChanged } from './state.ts';
+import { Toast } from './toast.tsx';
 
 const VIEWS: Record<Screen, ComponentType> = {
   measure: MeasureScreen,
@@ -33,43 +23,6 @@ const VIEWS: Record<Screen, ComponentType> = {
   stimuli: StimuliScreen,
   bench: BenchScreen,
 };
-const TOAST_MS = 6000;
-
-async function chooseAndVerify(): Promise<void> {
-  const [path] = await shell('chooseFiles', { title: 'Verify a report' });
-  if (path) show({ kind: 'verification', paths: [path.replace(/\.minisig$/i, '')] });
-}
-
-function obey(command: Command): void {
-  if (command.type === 'go') place.set(command.screen);
-  else if (command.type === 'open') openPaths(command.paths);
-  else if (command.type === 'stop') running.get()?.stop();
-  else if (command.type === 'verify') attempt(chooseAndVerify);
-  else (exportAction.get() ?? (() => toast.set({ tone: 'bad', text: 'Open a run first, to export it.' })))();
-}
-
-function Toast(): JSX.Element | null {
-  const shown = toast.use();
-  useEffect(() => {
-    const timer = shown?.tone === 'good' ? setTimeout(() => toast.set(undefined), TOAST_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [shown]);
-  if (!shown) return null;
-  const { tone, text, reveal } = shown;
-  const actions = (
-    <>
-      {reveal && <Button onClick={() => attempt(() => shell('reveal', reveal))}>Show in folder</Button>}
-      <Button kind="quiet" icon="close" label="Dismiss" onClick={() => toast.set(undefined)} />
-    </>
-  );
-  return (
-    <div class="toast">
-      <Notice tone={tone} action={actions}>
-        {text}
-      </Notice>
-    </div>
-  );
-}
 
 export function App(): JSX.Element {
   const current = place.use();
@@ -104,15 +57,15 @@ export function App(): JSX.Element {
       {[...visited].map((screen) => {
         const View = VIEWS[screen];
         return (
-          <main key={screen} hidden={screen !== current}>
+          <Page key={screen} inView={screen === current}>
             <View />
-          </main>
+          </Page>
         );
       })}
       {open.map((document) => (
-        <main key={keyOf(document)} hidden={document !== current}>
+        <Page key={keyOf(document)} inView={document === current}>
           <DocumentScreen document={document} />
-        </main>
+        </Page>
       ))}
       {dropping && (
         <div class="drop">

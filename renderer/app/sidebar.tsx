@@ -19,7 +19,7 @@ export function Sidebar(): JSX.Element {
   const open = documents.use();
   const active = running.use();
   const named = titles.use();
-  const entry = (to: Screen | Document, icon: IconName, title: string): JSX.Element => (
+  const entry = (to: Screen | Document, icon: IconName, title: string, detail?: string): JSX.Element => (
     <button
       type="button"
       class="entry"
@@ -28,7 +28,10 @@ export function Sidebar(): JSX.Element {
       onClick={() => place.set(to)}
     >
       <Icon name={icon} />
-      <span class="clip">{title}</span>
+      <span class="grow">
+        <span class="clip">{title}</span>
+        {detail && <span class="clip small muted">{detail}</span>}
+      </span>
     </button>
   );
   return (
@@ -37,10 +40,10 @@ export function Sidebar(): JSX.Element {
       {open.length > 0 && <h2 class="small muted">Open</h2>}
       <div class="documents grow">
         {open.map((document) => {
-          const title = named[keyOf(document)] ?? document.paths.map(fileName).join(', ');
+          const { title, detail } = named[keyOf(document)] ?? { title: document.paths.map(fileName).join(', ') };
           return (
             <div class="document" key={keyOf(document)}>
-              {entry(document, ICONS[document.kind], title)}
+              {entry(document, ICONS[document.kind], title, detail)}
               <Button kind="quiet" icon="close" label={`Close ${title}`} onClick={() => close(document)} />
             </div>
           );

@@ -14,7 +14,7 @@ export interface Document {
 export const place = new Shared<Screen | Document>('measure');
 export const documents = new Shared<readonly Document[]>([]);
 /** What to call a document, by its key. */
-export const titles = new Shared<Readonly<Record<string, string>>>({});
+export const titles = new Shared<Readonly<Record<string, { title: string; detail?: string }>>>({});
 /** The one job that is timing something. A second would disturb it, so none can start meanwhile. */
 export const running = new Shared<{ title: string; screen: Screen; stop(): void } | undefined>(undefined);
 /** Counts up when a run, a stimulus or a calibration was added or changed, so that lists load again. */

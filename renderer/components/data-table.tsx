@@ -24,6 +24,8 @@ interface DataTableProps<Row> {
   readonly onSelect?: (row: Row) => void;
   /** A click, or Enter. */
   readonly onOpen: (row: Row) => void;
+  /** One click then only selects. */
+  readonly doubleClickOpens?: boolean;
 }
 
 const ROW_PX = 28;
@@ -39,7 +41,8 @@ function sorted<Row>(rows: readonly Row[], sortBy: Column<Row>['sortBy'], direct
 }
 
 /** A sortable table that renders only the rows in view. Its parent gives it a height. */
-export function DataTable<Row>({ label, columns, rows, current, onSelect, onOpen }: DataTableProps<Row>): JSX.Element {
+export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
+  const { label, columns, rows, current, onSelect, onOpen, doubleClickOpens } = props;
   const id = useId();
   const frame = useRef<HTMLDivElement>(null);
   const { height } = useSize(frame);
@@ -116,7 +119,7 @@ export function DataTable<Row>({ label, columns, rows, current, onSelect, onOpen
               id={`${id}-${first + offset}`}
               aria-rowindex={first + offset + 2}
               aria-selected={first + offset === at}
-              onClick={() => onOpen(row)}
+              onClick={({ detail }) => (doubleClickOpens && detail < 2 ? onSelect : onOpen)?.(row)}
             >
               {columns.map(({ title, numeric, cell }) => (
                 <td key={title} class={numeric ? 'number' : ''}>

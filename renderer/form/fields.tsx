@@ -3,6 +3,7 @@ import { shell } from '../app/bridge.ts';
 import { attempt, toast } from '../app/state.ts';
 import { Button } from '../components/button.tsx';
 import { Field } from '../components/field.tsx';
+import { Icon } from '../components/icon.tsx';
 import type { FieldSpec } from './model.ts';
 import type { Form } from './use-form.ts';
 
@@ -53,15 +54,15 @@ function Input({ field: { path, kind, label, choices, placeholder }, form }: Con
   }
   const input = <input inputMode={kind === 'number' ? 'decimal' : 'text'} placeholder={placeholder} {...shared} />;
   const browse = async (): Promise<void> => {
-    const [chosen] = await shell('chooseFiles', { title: label });
+    const [chosen] = await shell('chooseFiles', { title: label, folder: kind === 'folder' });
     if (chosen) form.change({ [path]: chosen });
   };
-  return kind !== 'file' ? (
+  return kind !== 'file' && kind !== 'folder' ? (
     input
   ) : (
     <span class="row with-button">
       {input}
-      <Button icon="folder" label="Browse" onClick={() => attempt(browse)} />
+      <Button icon="folder" label={`Browse for ${label.toLowerCase()}`} onClick={() => attempt(browse)} />
     </span>
   );
 }
@@ -88,7 +89,7 @@ function Control({ field, form }: ControlProps): JSX.Element {
   );
 }
 
-const ALWAYS_WIDE = ['check', 'several', 'lines', 'pairs', 'file'];
+const ALWAYS_WIDE = ['check', 'several', 'lines', 'pairs', 'file', 'folder'];
 
 export function Fields({ fields, form }: { fields: readonly FieldSpec[]; form: Form<unknown> }): JSX.Element {
   return (
@@ -115,7 +116,9 @@ export function Section({
   return (
     <details class="section">
       <summary>
-        {title} <span class="muted">{note}</span>
+        <Icon name="next" />
+        {title}
+        <span class="grow clip muted">{note}</span>
       </summary>
       <div class="stack">{children}</div>
     </details>

@@ -11,7 +11,7 @@ export interface FieldSpec {
   /** The terminal's option. An empty one is a plain argument. */
   readonly flag: string;
   /** `lines` and `several` give a list, and `pairs` a record from lines of NAME=VALUE, by repeating the flag. */
-  readonly kind: 'text' | 'number' | 'check' | 'choice' | 'several' | 'lines' | 'pairs' | 'file' | 'range';
+  readonly kind: 'text' | 'number' | 'check' | 'choice' | 'several' | 'lines' | 'pairs' | 'file' | 'folder' | 'range';
   /** The state of a check box when its flag is left out. */
   readonly checked?: boolean;
   readonly choices?: readonly {

@@ -19,22 +19,33 @@ import { Fields } from '../../form/fields.tsx';
 import type { FieldSpec } from '../../form/model.ts';
 import { SetUp } from '../../form/set-up.tsx';
 import { formOf, useDraft } from '../../form/use-form.ts';
-import { AT_ONCE, CODEC, PROFILES } from '../measure/call-fields.ts';
+import { AT_ONCE, CODEC, PROFILES, WEBSOCKET_CODEC } from '../measure/call-fields.ts';
 import { CalibrationView } from './calibration-view.tsx';
 
-const FIELDS: readonly FieldSpec[] = [
+const POINT: FieldSpec = {
+  path: 'websocket',
+  flag: '',
+  label: 'Reference point',
+  kind: 'choice',
+  placeholder: 'RTP endpoint',
+  choices: [{ value: true, title: 'WebSocket endpoint', flag: '--websocket' }],
+  wide: true,
+};
+const LOAD = { ...AT_ONCE, placeholder: '24' };
+const OVER_RTP: readonly FieldSpec[] = [
+  POINT,
   CODEC,
+  LOAD,
   {
-    ...PROFILES,
     path: 'profile',
-    kind: 'choice',
+    flag: '--profile',
     label: 'Network profile',
+    kind: 'choice',
     placeholder: 'clean',
-    hint: undefined,
     choices: PROFILES.choices?.slice(1).map(({ value }) => ({ value, title: String(value) })),
   },
-  { ...AT_ONCE, placeholder: '24' },
 ];
+const OVER_WEBSOCKET = [POINT, WEBSOCKET_CODEC, LOAD];
 
 const HISTORY: readonly Column<Calibration>[] = [
   { title: 'When', width: 170, cell: (one) => dateTime(one.measured_unix_ms), sortBy: (one) => one.measured_unix_ms },
@@ -55,7 +66,9 @@ const HISTORY: readonly Column<Calibration>[] = [
 ];
 
 export function CalibrationScreen(): JSX.Element {
-  const form = formOf(useDraft(), FIELDS, calibrateOptionsSchema);
+  const draft = useDraft();
+  const fields = draft.values.websocket ? OVER_WEBSOCKET : OVER_RTP;
+  const form = formOf(draft, fields, calibrateOptionsSchema);
   const task = useTask<Calibration>('calibration');
   const stored = useStored(() => ask('calibrations', undefined));
   const [sweep, setSweep] = useState<CalibrateEvent>();
@@ -121,7 +134,7 @@ export function CalibrationScreen(): JSX.Element {
           A sweep calls a responder whose true latency is known, and finds how far this host's figures are from it.
           Without one, every figure is an upper bound.
         </p>
-        <Fields fields={FIELDS} form={form} />
+        <Fields fields={fields} form={form} />
       </SetUp>
       <section class="work">
         {task.now.state === 'failed' && <Notice tone="bad">{task.now.message}</Notice>}

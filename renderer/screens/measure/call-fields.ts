@@ -1,11 +1,12 @@
 // The options of a run of calls, as fields. Each names the terminal's flag for the same option.
 import { CODEC_NAMES } from '../../../engine/audio/codec-names.ts';
+import { PCM_RATES_HZ, PROTOCOL_NAMES } from '../../../engine/lines/websocket/options.ts';
 import type { SecretName } from '../../../main/desktop/contract.ts';
 import { choicesOf, type FieldSpec, number, text } from '../../form/model.ts';
 
 export const TARGET: FieldSpec = {
   ...text('target', '', 'Target', 'sip:agent@example.com'),
-  hint: 'reference, sip:…, sips:…, rtp://…, ws://…, wss://… or device:NAME',
+  hint: 'sip:, sips:, rtp://, ws://, wss://, device: or reference',
   wide: true,
 };
 export const CALLS = number('calls', '--calls', 'Calls', '1');
@@ -19,6 +20,7 @@ export const CODEC: FieldSpec = {
   placeholder: 'G.711',
   choices: choicesOf(CODEC_NAMES),
 };
+export const WEBSOCKET_CODEC: FieldSpec = { ...CODEC, placeholder: 'automatic', choices: choicesOf(['pcmu', 'pcma']) };
 
 export const TIMING: readonly FieldSpec[] = [
   number('greetingWaitMs', '--greeting-wait', 'Greeting wait (ms)', '3000'),
@@ -32,6 +34,7 @@ export const REPORT: readonly FieldSpec[] = [
   text('name', '--name', "Agent's name", 'the target'),
   number('playoutMs', '--playout', 'Playout depth (ms)', '40'),
   { path: 'config', flag: '--config', label: "Agent's configuration", kind: 'file', hint: 'Only its hash is kept.' },
+  { path: 'out', flag: '--out', label: 'Keep the run in', kind: 'folder', placeholder: 'the library' },
   { path: 'calibrate', flag: '--no-calibrate', label: 'Calibrate first, where needed', kind: 'check', checked: true },
 ];
 
@@ -84,6 +87,39 @@ export const STIMULI: FieldSpec = {
   hint: 'In the order in which they are ticked. With none, the built-in questions take turns.',
 };
 
+const WEBSOCKET: readonly FieldSpec[] = [
+  {
+    path: 'websocket.protocol',
+    flag: '--protocol',
+    label: 'Protocol',
+    kind: 'choice',
+    placeholder: 'automatic',
+    choices: choicesOf(PROTOCOL_NAMES),
+  },
+  WEBSOCKET_CODEC,
+  {
+    path: 'websocket.sampleRateHz',
+    flag: '--pcm-rate',
+    label: 'PCM rate (Hz)',
+    kind: 'choice',
+    placeholder: 'automatic',
+    choices: choicesOf(PCM_RATES_HZ),
+  },
+  text('websocket.tokenHeader', '--token-header', "Token's header", 'Authorization'),
+  {
+    path: 'websocket.parameters',
+    flag: '--parameter',
+    label: 'Twilio parameters',
+    kind: 'lines',
+    placeholder: 'NAME=VALUE',
+  },
+];
+const MOCK_ENGINE: FieldSpec = {
+  ...text('mockEngine', '--mock-engine', 'Run the mock engine at', 'ws://127.0.0.1:8765'),
+  hint: 'For a connector that points at it, to find what the connector adds.',
+  wide: true,
+};
+
 /** What a kind of target adds to the form. */
 export interface Line {
   readonly scheme: RegExp;
@@ -99,9 +135,15 @@ const LINES: readonly Line[] = [
   {
     scheme: /^sips?:/i,
     title: 'SIP',
-    fields: [CODEC, ...SIP],
+    fields: [CODEC, ...SIP, MOCK_ENGINE],
     hasProfiles: true,
     secret: { label: 'Password', name: 'TURNSCOPE_SIP_PASSWORD' },
+  },
+  {
+    scheme: /^wss?:/i,
+    title: 'WebSocket',
+    fields: [...WEBSOCKET, MOCK_ENGINE],
+    secret: { label: 'Token', name: 'TURNSCOPE_WS_TOKEN' },
   },
 ];
 

@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { DEMO } from '../../../main/jobs/demo.ts';
 import { type MeasureOptions, measureOptionsSchema } from '../../../main/jobs/measure-options.ts';
 import { ask, perform } from '../../app/bridge.ts';
 import { place } from '../../app/state.ts';
 import { useStored, valueOr } from '../../app/use-stored.ts';
 import { Failure } from '../../components/states.tsx';
+import { valuesOf } from '../../form/model.ts';
 import { SetUp } from '../../form/set-up.tsx';
 import { formOf, useDraft } from '../../form/use-form.ts';
 import { AT_ONCE, CALLS, TURNS } from './call-fields.ts';
@@ -14,15 +16,21 @@ import { useRun } from './use-run.ts';
 import { Welcome } from './welcome.tsx';
 
 const OWN = [CALLS, TURNS, AT_ONCE];
+const DEMO_VALUES = valuesOf(callFields({ target: DEMO.target }, OWN), DEMO);
 
 export function MeasureScreen(): JSX.Element {
-  const draft = useDraft({ target: 'reference' });
-  const form = formOf(draft, callFields(draft.values, OWN), measureOptionsSchema);
   const { task, live, dialog, start } = useRun('measure');
+  const [isDemo, setIsDemo] = useState(false);
+  const typed = useDraft({ target: 'reference' });
+  const draft = isDemo && task.isRunning ? { ...typed, values: DEMO_VALUES } : typed;
+  const form = formOf(draft, callFields(draft.values, OWN), measureOptionsSchema);
   const visible = place.use() === 'measure';
   const hasRuns = useStored(() => ask('hasRuns', undefined));
-  const measure = (options: MeasureOptions): void =>
+
+  function measure(options: MeasureOptions): void {
+    setIsDemo(options === DEMO);
     start('Measuring', options, (checked, watch) => perform('measure', checked, watch));
+  }
 
   function body(): JSX.Element {
     if (task.isRunning) return <LiveView run={live} visible={visible} />;

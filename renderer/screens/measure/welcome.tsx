@@ -38,7 +38,7 @@ export function Welcome({ first, onMeasure }: { first: boolean; onMeasure: (() =
       <Button kind={first ? 'primary' : undefined} icon="play" disabled={!onMeasure} onClick={onMeasure}>
         Measure the built-in agent
       </Button>
-      <p class="small">Or give your own agent's address, or drop a capture, a two-channel recording or a trace here.</p>
+      <p class="small">Or enter your own target, or drop a capture, a recording or a trace here.</p>
     </div>
   );
 }

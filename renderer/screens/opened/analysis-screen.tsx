@@ -4,13 +4,13 @@ import type { Choices } from '../../../engine/capture/choices.ts';
 import type { AnalyzeOptions } from '../../../main/jobs/analyze-options.ts';
 import { ask } from '../../app/bridge.ts';
 import { attempt, close, type Document, keyOf, openPaths, storeChanged, titles, toast } from '../../app/state.ts';
-import { fileName } from '../../app/words.ts';
+import { dayAndTime, fileName } from '../../app/words.ts';
 import { Button } from '../../components/button.tsx';
 import { Failure } from '../../components/states.tsx';
 import { RunView } from '../../viewer/run-view.tsx';
 import type { RunSource } from '../../viewer/source.ts';
 import { ReadingDialog } from './reading-dialog.tsx';
-import { CallerButtons, Refusals } from './refusals.tsx';
+import { CallerButtons, Refusals, reasonOf } from './refusals.tsx';
 import { type OpenedRun, useOpened } from './use-opened.ts';
 
 const MOST_REASONS = 3;
@@ -37,7 +37,11 @@ function OpenedView({ run, document, actions }: OpenedViewProps): JSX.Element {
       rejudge: (settings) => ask('rejudge', { handle, settings }),
     };
   }, [run]);
-  useEffect(() => titles.set({ ...titles.get(), [keyOf(document)]: source.title }), [source]);
+  useEffect(() => {
+    const startedMs = run.reports[0]?.sources[0].started_unix_ms;
+    const detail = startedMs === undefined ? undefined : dayAndTime(startedMs);
+    titles.set({ ...titles.get(), [keyOf(document)]: { title: source.title, detail } });
+  }, [source]);
   return <RunView source={source} actions={actions} />;
 }
 
@@ -79,7 +83,7 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
     }
     const refusals = run?.refusals ?? [];
     if (!run || (run.reports.length === 0 && refusals.length > 0)) {
-      const reasons = opening.state === 'failed' ? [opening.message] : refusals.map(({ reason }) => reason);
+      const reasons = opening.state === 'failed' ? [opening.message] : refusals.map(reasonOf);
       const asksForCaller = refusals.some(({ callers }) => callers);
       return (
         <Failure

@@ -10,6 +10,11 @@ interface RefusalsProps {
   readonly onCaller: (caller: string) => void;
 }
 
+/** Buttons stand in for the terminal's remedy. */
+export function reasonOf({ reason, callers }: Refusal): string {
+  return callers ? reason.replace(/ Add --caller .*$/, '') : reason;
+}
+
 /** Where only the caller is unknown, a button for each end that it could be. */
 export function CallerButtons({ refusals, onCaller }: RefusalsProps): JSX.Element | null {
   const callers = refusals.find((refusal) => refusal.callers)?.callers;
@@ -29,13 +34,13 @@ export function Refusals({ refusals, onCaller }: RefusalsProps): JSX.Element | n
   return (
     <Notice tone="warn" action={<CallerButtons refusals={refusals} onCaller={onCaller} />}>
       {refusals.length === 1 ? (
-        refusals[0].reason
+        reasonOf(refusals[0])
       ) : (
         <details>
           <summary>{`${refusals.length} files or calls were left out`}</summary>
           <ul class="short-list">
-            {refusals.slice(0, MOST_LISTED).map(({ reason }) => (
-              <li key={reason}>{reason}</li>
+            {refusals.slice(0, MOST_LISTED).map((refusal) => (
+              <li key={refusal.reason}>{reasonOf(refusal)}</li>
             ))}
           </ul>
         </details>

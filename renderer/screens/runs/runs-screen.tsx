@@ -67,7 +67,7 @@ function matching(runs: readonly LibraryRun[], search: string): LibraryRun[] {
   });
 }
 
-export async function chooseAndOpen(folder: boolean): Promise<void> {
+async function chooseAndOpen(folder: boolean): Promise<void> {
   openPaths(await shell('chooseFiles', { title: 'Open', folder, many: true }));
 }
 
@@ -94,8 +94,6 @@ export function RunsScreen(): JSX.Element {
     }
     if (!current)
       return <Empty title="No run matches" detail="The search looks in names, targets, dates, labels and notes." />;
-    // The first click chooses a run, and a second one or Enter opens it.
-    const pick = (run: LibraryRun): void => (run.folder === chosen ? openPaths([run.folder]) : setChosen(run.folder));
     return (
       <div class="columns">
         <DataTable
@@ -104,7 +102,8 @@ export function RunsScreen(): JSX.Element {
           rows={runs}
           current={current}
           onSelect={({ folder }) => setChosen(folder)}
-          onOpen={pick}
+          onOpen={({ folder }) => openPaths([folder])}
+          doubleClickOpens
         />
         <RunDetails key={current.folder} run={current} others={library.value.filter((run) => run !== current)} />
       </div>
