@@ -5,11 +5,11 @@ import { ensureDisplay, hasElectron, NEEDS_XVFB } from './window.ts';
 /** `describe` for tests that open the real window, with a display for as long as they run. */
 export function describeWindow(title, body) {
   describeWith({ electron: hasElectron(), Xvfb: !NEEDS_XVFB || onPath('Xvfb') }, title, () => {
-    let closeDisplay;
+    let closeDisplay = () => undefined;
     beforeAll(async () => {
       closeDisplay = await ensureDisplay();
     });
-    afterAll(() => closeDisplay?.());
+    afterAll(() => closeDisplay());
     body();
   });
 }

@@ -79,3 +79,25 @@ export async function answerDialogs({ app }: OpenWindow, path: string): Promise<
     dialog.showSaveDialog = async () => ({ canceled: false, filePath });
   }, path);
 }
+
+/** Drops files on the window, as the system's file manager does. */
+export async function dropFiles(page: Page, files: string[]): Promise<void> {
+  const protocol = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await protocol.send('Input.dispatchDragEvent', { type, x: 700, y: 400, data });
+  }
+  await protocol.detach();
+}
+
+export async function clickMenu({ app }: OpenWindow, menu: string, label: string): Promise<void> {
+  await app.evaluate(
+    ({ Menu }, wanted) => {
+      const top = Menu.getApplicationMenu()?.items.find((item) => item.label.replace('&', '') === wanted.menu);
+      const item = top?.submenu?.items.find((each) => each.label === wanted.label);
+      if (!item) throw new Error(`There is no menu item ${wanted.label}`);
+      item.click();
+    },
+    { menu, label },
+  );
+}
