@@ -4,7 +4,7 @@ import type { Envelope } from './envelope.ts';
 import { powerOfDbov } from './levels.ts';
 import type { Span } from './spans.ts';
 
-const FINE_WINDOW_MS = 2;
+export const FINE_WINDOW_MS = 2;
 /** Peaks are read on a ladder of levels this far apart. */
 const LADDER_STEP_DB = 0.5;
 

@@ -80,7 +80,12 @@ export const CLOCK_WORDS: Record<Clock, Words> = {
 export const ANSWER_SOURCE_WORDS = { inferred: 'inferred', trace: 'from trace', mixed: 'partly from trace' } as const;
 
 export const NO_FIGURE = '–';
-const BOUND_MARKS: Record<Bound, string> = { estimate: '', 'upper-bound': '≤ ', declared: '', 'lower-bound': '≥ ' };
+export const BOUND_MARKS: Record<Bound, string> = {
+  estimate: '',
+  'upper-bound': '≤ ',
+  declared: '',
+  'lower-bound': '≥ ',
+};
 
 /** A figure without its unit, for a table: `812.4`, `≤ 812.4`, or a dash for none. */
 export function figure(ms: number | null | undefined, bound: Bound = 'estimate', digits = 1): string {

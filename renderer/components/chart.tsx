@@ -4,7 +4,6 @@ import {
   type ChartConfiguration,
   type ChartDataset,
   Chart as ChartJs,
-  Legend,
   LinearScale,
   LineController,
   LineElement,
@@ -14,9 +13,10 @@ import {
 } from 'chart.js';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { type Colour, type Palette, readPalette, translucent, usePalette } from './palette.ts';
+import { type Colour, type Palette, readPalette, usePalette } from './palette.ts';
+import { Panel } from './panel.tsx';
 
-ChartJs.register(BarController, BarElement, LineController, LineElement, PointElement, LinearScale, Legend, Tooltip);
+ChartJs.register(BarController, BarElement, LineController, LineElement, PointElement, LinearScale, Tooltip);
 
 export interface Point {
   readonly x: number;
@@ -38,10 +38,12 @@ export interface Axis {
   readonly min?: number;
   readonly max?: number;
   readonly whole?: boolean;
+  /** It ends there, or at the data, and not at the next round value. */
+  readonly tight?: boolean;
 }
 
 interface ChartProps {
-  readonly label: string;
+  readonly title: string;
   readonly x: Axis;
   readonly y: Axis;
   /** Keep it the same array while it holds the same data. */
@@ -58,8 +60,7 @@ const DASHES = [[], [5, 3], [2, 2], [8, 3, 2, 3]];
 function dataset({ name, colour, as, points }: Series, index: number, palette: Palette): ChartDataset<Kind, Point[]> {
   const shared = { label: name, data: [...points], borderColor: palette[colour] };
   if (as === 'bars') {
-    const backgroundColor = translucent(palette[colour], 0.5);
-    return { ...shared, type: 'bar', backgroundColor, grouped: false, barPercentage: 0.94, categoryPercentage: 1 };
+    return { ...shared, type: 'bar', backgroundColor: palette[colour], barPercentage: 1, categoryPercentage: 0.86 };
   }
   return {
     ...shared,
@@ -76,14 +77,17 @@ function dataset({ name, colour, as, points }: Series, index: number, palette: P
   };
 }
 
-function scale({ title, min, max, whole }: Axis, palette: Palette): ScaleOptions<'linear'> {
+function scale({ title, min, max, whole, tight }: Axis, palette: Palette): ScaleOptions<'linear'> {
   const text = { color: palette.muted, font: { family: palette.font, size: 11 } };
   return {
+    bounds: tight ? 'data' : 'ticks',
+    offset: false,
     suggestedMin: min,
     suggestedMax: max,
     title: { display: true, text: title, padding: 2, ...text },
     ticks: {
-      maxTicksLimit: 7,
+      maxTicksLimit: 9,
+      includeBounds: !tight,
       maxRotation: 0,
       precision: whole ? 0 : undefined,
       format: { useGrouping: false },
@@ -95,7 +99,6 @@ function scale({ title, min, max, whole }: Axis, palette: Palette): ScaleOptions
 }
 
 function configure({ x, y, series, onPick, paper }: ChartProps, palette: Palette): ChartConfiguration<Kind, Point[]> {
-  const labels = { color: palette.muted, font: { family: palette.font, size: 11 }, usePointStyle: true, boxHeight: 7 };
   return {
     type: 'line',
     data: { datasets: series.map((one, index) => dataset(one, index, palette)) },
@@ -109,7 +112,6 @@ function configure({ x, y, series, onPick, paper }: ChartProps, palette: Palette
       scales: { x: { type: 'linear', ...scale(x, palette) }, y: { type: 'linear', ...scale(y, palette) } },
       onClick: (_, [hit]) => hit && onPick?.(hit.datasetIndex, hit.index),
       plugins: {
-        legend: { display: series.length > 1, align: 'end', labels },
         tooltip: {
           callbacks: {
             title: () => '',
@@ -121,6 +123,34 @@ function configure({ x, y, series, onPick, paper }: ChartProps, palette: Palette
   };
 }
 
+const KEY_SHAPES = ['M8 1.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7z', 'M8 1l4 7.5H4z', 'M5 2h6v6H5z', 'M8 1l4 4-4 4-4-4z'];
+
+/** Each key has its series' shape or dash as well as its colour. */
+function Legend({ series }: Pick<ChartProps, 'series'>): JSX.Element {
+  return (
+    <span class="row wrap small muted legend">
+      {series.map(({ name, colour, as }, index) => (
+        <span key={name}>
+          <svg viewBox="0 0 16 10" aria-hidden="true" style={{ color: `var(--${colour})` }}>
+            {as === 'bars' || as === 'points' ? (
+              <path fill="currentColor" d={as === 'bars' ? 'M4 1h8v8H4z' : KEY_SHAPES[index % KEY_SHAPES.length]} />
+            ) : (
+              <path
+                stroke="currentColor"
+                stroke-width="1.5"
+                stroke-dasharray={DASHES[index % DASHES.length].join()}
+                d="M0 5h14"
+              />
+            )}
+          </svg>
+          {name}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+/** A chart in a panel of its own. */
 export function Chart(props: ChartProps): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<ChartJs<Kind, Point[]>>(undefined);
@@ -133,8 +163,10 @@ export function Chart(props: ChartProps): JSX.Element {
   }, [props.series, palette]);
   useLayoutEffect(() => () => chart.current?.destroy(), []);
   return (
-    <div class={props.paper ? 'paper-chart' : `canvas-frame chart ${props.onPick ? 'pickable' : ''}`}>
-      <canvas ref={canvas} role="img" aria-label={props.label} width={330} height={190} />
-    </div>
+    <Panel title={props.title} aside={props.series.length > 1 && <Legend series={props.series} />}>
+      <div class={props.paper ? 'paper-chart' : `canvas-frame chart ${props.onPick ? 'pickable' : ''}`}>
+        <canvas ref={canvas} role="img" aria-label={props.title} width={218} height={165} />
+      </div>
+    </Panel>
   );
 }

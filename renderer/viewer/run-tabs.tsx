@@ -1,6 +1,6 @@
 // The tabs that a run has, which depend on what it holds.
 import type { ComponentChildren, JSX } from 'preact';
-import type { Report } from '../../engine/report/schema.ts';
+import { isReported, type Report } from '../../engine/report/schema.ts';
 import { Facts, Panel } from '../components/panel.tsx';
 import { CallsView } from './calls/calls-view.tsx';
 import { type Place, TurnInspector } from './inspector/turn-inspector.tsx';
@@ -44,7 +44,13 @@ function callTabs({ source, whatIf, report, place, select, inspect }: RunState):
   const call = report.calls.find((each) => each.call === place?.call) ?? report.calls[0];
   if (!call) return [];
   const inspector = (): JSX.Element => (
-    <TurnInspector source={source} report={report} place={place ?? call} whatIf={whatIf} onOpen={select} />
+    <TurnInspector
+      source={source}
+      report={report}
+      place={place ?? report.measurements.find(isReported) ?? call}
+      whatIf={whatIf}
+      onOpen={select}
+    />
   );
   const calls = (): JSX.Element => (
     <CallsView source={source} report={report} call={call} onSelect={select} onInspect={inspect} />

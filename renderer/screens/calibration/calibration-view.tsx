@@ -31,14 +31,12 @@ function ResidualChart({
       : all;
   }, [points, offGrid]);
   return (
-    <Panel title={`Error by ${title.toLowerCase()}`}>
-      <Chart
-        label={`Residuals against ${title.toLowerCase()}`}
-        series={series}
-        x={{ title: `${title} (ms)`, min: 0 }}
-        y={{ title: 'Measured less true (ms)', min: 0, max: 0 }}
-      />
-    </Panel>
+    <Chart
+      title={`Error by ${title.toLowerCase()}`}
+      series={series}
+      x={{ title: `${title} (ms)`, min: 0 }}
+      y={{ title: 'Measured less true (ms)', min: 0, max: 0 }}
+    />
   );
 }
 

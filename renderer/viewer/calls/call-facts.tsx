@@ -10,8 +10,16 @@ import { clockText } from '../waveform/span.ts';
 
 const MOST_EVENTS_SHOWN = 8;
 
-export function hasTrouble({ lost, reordered, clock_breaks, slips, bursts, cut_offs }: StreamFindings): boolean {
-  return lost + reordered + clock_breaks + slips.length + bursts.length + cut_offs.length > 0;
+/** The gravest thing that a stream did, in a word or two. */
+export function troubleIn({ lost, reordered, clock_breaks, slips, bursts }: StreamFindings): string | undefined {
+  const troubles = {
+    'lost packets': lost,
+    slipped: slips.length,
+    'clock broke': clock_breaks,
+    bursts: bursts.length,
+    reordered,
+  };
+  return Object.entries(troubles).find(([, count]) => count > 0)?.[0];
 }
 
 export function callFacts({ measurements, sources }: Report, call: ReportCall): Fact[] {

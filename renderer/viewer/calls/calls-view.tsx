@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
 import type { Report, ReportCall } from '../../../engine/report/schema.ts';
-import { Button } from '../../components/button.tsx';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Facts, Panel } from '../../components/panel.tsx';
 import { Notice } from '../../components/states.tsx';
 import type { Place } from '../inspector/turn-inspector.tsx';
 import type { RunSource } from '../source.ts';
-import { callFacts, hasTrouble, streamFacts } from './call-facts.tsx';
+import { callFacts, streamFacts, troubleIn } from './call-facts.tsx';
 import { Ladder } from './ladder.tsx';
 
 interface CallsViewProps {
@@ -19,7 +18,8 @@ interface CallsViewProps {
 
 function outcomeOf({ failure, findings }: ReportCall): JSX.Element {
   if (failure) return <span class="bad">failed</span>;
-  return findings && hasTrouble(findings) ? <span class="warn">uneven stream</span> : <span class="muted">normal</span>;
+  const trouble = findings && troubleIn(findings);
+  return <span class={trouble ? 'warn' : 'muted'}>{trouble ?? 'normal'}</span>;
 }
 
 const COLUMNS: Column<ReportCall>[] = [
@@ -30,7 +30,11 @@ const COLUMNS: Column<ReportCall>[] = [
 /** How each call went, apart from its turns: its failure, its stream and its signalling. */
 export function CallsView({ source, report, call, onSelect, onInspect }: CallsViewProps): JSX.Element {
   const showAt = source.loadCall && ((atNs: number): void => onInspect({ call: call.call, atNs }));
-  const inspect = source.loadCall && <Button onClick={() => onInspect({ call: call.call })}>Inspect</Button>;
+  const inspect = source.loadCall && (
+    <button type="button" class="link" onClick={() => onInspect({ call: call.call })}>
+      Inspect
+    </button>
+  );
   return (
     <div class="split">
       <DataTable

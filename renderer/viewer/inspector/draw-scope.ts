@@ -1,14 +1,16 @@
-import { dbovOfPower } from '../../../engine/analysis/levels.ts';
 import { STANDARD_SETTINGS } from '../../../engine/analysis/settings.ts';
+import { frameAt } from '../../../engine/analysis/timeline.ts';
+import type { Frames } from '../../../engine/capture/track.ts';
+import { capitalised } from '../../../engine/report/words.ts';
 import type { Surface } from '../../components/canvas.tsx';
-import { drawWave, xOf } from '../waveform/draw-wave.ts';
+import { drawWave, showsSamples, xOf, yOfSample } from '../waveform/draw-wave.ts';
 import type { PlacedTrack } from '../waveform/placed-track.ts';
 import { holds, type Span, ticksIn } from '../waveform/span.ts';
 import { drawLevel } from './draw-level.ts';
 import { drawBracket, drawMarkers, shade } from './draw-marks.ts';
 import { drawPackets, drawSignals } from './draw-packets.ts';
 import { type Band, layoutOf } from './layout.ts';
-import { box, heading, type Lane, upright, write } from './pen.ts';
+import { box, heading, type Lane, ring, tagWidth, upright, write } from './pen.ts';
 import type { CallScene, Marker, Marks } from './scene.ts';
 
 export interface Cursors {
@@ -35,14 +37,29 @@ function drawRuler(ruler: Lane, bottom: number): void {
   for (const { atNs, text } of ticksIn(ruler.span, ruler.width / 100)) {
     const x = Math.floor(xOf(ruler, atNs));
     box(ruler, x, 0, 1, bottom, 'grid');
-    write(ruler, text, x + 5, ruler.height / 2, 'muted');
+    if (x + tagWidth(ruler, text) < ruler.left + ruler.width) write(ruler, text, x + 5, ruler.height / 2, 'muted');
   }
   box(ruler, 0, ruler.height, ruler.left + ruler.width, 1, 'line');
 }
 
-function drawVoice(lane: Lane, track: PlacedTrack, side: 'caller' | 'agent', title: string, timing: string): void {
+function drawVoice(
+  lane: Lane,
+  track: PlacedTrack,
+  side: 'caller' | 'agent',
+  timing: string,
+  markers: readonly Marker[],
+): void {
   const scale = drawWave(lane, track, lane.palette[side]);
-  heading(lane, title, timing, `${Math.round(dbovOfPower(scale ** 2))} dBov`.replace('-', '−'));
+  heading(lane, capitalised(side), timing, `±${scale}`);
+  if (!showsSamples(lane, track)) return;
+  for (const { atNs, colour, sample } of markers) {
+    const index = sample?.[side];
+    if (index === undefined || index >= track.audio.samples.length || !holds(lane.span, atNs)) continue;
+    // Only where the track, as it is laid out now, really has that sample at the marker.
+    const frame = frameAt(track.frames as Frames, index);
+    if (Math.abs(track.instantOf(frame, index) - atNs) > track.sampleNs / 2) continue;
+    ring(lane, xOf(lane, atNs), yOfSample(lane, track.audio.samples[index], scale), colour);
+  }
 }
 
 export function drawScope(surface: Surface, state: ScopeState): void {
@@ -57,14 +74,11 @@ export function drawScope(surface: Surface, state: ScopeState): void {
   if (selection) shade(body, selection, 'selected');
   drawRuler(lane(layout.ruler), surface.height);
   box(body, layout.left - 1, 0, 1, surface.height, 'line');
-  drawVoice(lane(layout.caller), scene.caller, 'caller', 'Caller', scene.packets ? 'as sent' : 'as heard');
-  drawVoice(
-    lane(layout.agent),
-    agent,
-    'agent',
-    'Agent',
-    !scene.packets ? 'as heard' : state.asPlayed ? 'as played' : 'as arrived',
-  );
+  const [sent, received] = scene.packets
+    ? ['as sent', state.asPlayed ? 'as played' : 'as arrived']
+    : ['as heard', 'as heard'];
+  drawVoice(lane(layout.caller), scene.caller, 'caller', sent, marks.markers);
+  drawVoice(lane(layout.agent), agent, 'agent', received, marks.markers);
   heading(lane(layout.brackets), 'Wait');
   if (state.showLevel) drawLevel(lane(layout.level), scene.caller, agent, marks.levels);
   if (scene.packets) {

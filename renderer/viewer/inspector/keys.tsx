@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { Dialog } from '../../components/dialog.tsx';
 import { type Fact, Facts } from '../../components/panel.tsx';
@@ -51,9 +51,11 @@ function isTaken({ target, key }: KeyboardEvent): boolean {
   return key === ' ' ? within('button') : key.startsWith('Arrow') && within('input');
 }
 
-export function useKeys(commands: Commands): void {
+export function useKeys(commands: Commands, owner: RefObject<HTMLElement | null>): void {
   useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
+      // The window keeps other open runs mounted, and hidden.
+      if (!owner.current?.checkVisibility()) return;
       if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
       const found = Object.entries(KEYS).find(([, [keys]]) => keys.some((key) => key === event.key));
       if (!found) return;
@@ -73,7 +75,7 @@ const POINTER: Fact[] = [
   ['Double click', 'Zoom in there.'],
 ];
 
-export function KeyHelp({ onClose }: { onClose: () => void }): JSX.Element {
+export function KeyHelp({ noun, onClose }: { noun: string; onClose: () => void }): JSX.Element {
   return (
     <Dialog title="Keys and pointer" onClose={onClose}>
       <ul class="key-help">
@@ -82,7 +84,7 @@ export function KeyHelp({ onClose }: { onClose: () => void }): JSX.Element {
             <span>
               <kbd>{keyName(name as CommandName)}</kbd>
             </span>
-            {does}
+            {does.replace('turn', noun)}
           </li>
         ))}
       </ul>

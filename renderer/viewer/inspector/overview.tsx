@@ -12,10 +12,11 @@ interface OverviewProps {
   /** From t0 to t1 of each of the call's turns. */
   readonly waits: readonly Span[];
   readonly view: View;
+  readonly playheadNs: number | undefined;
 }
 
 /** The whole call, with a window over the part in view. Only the window moves as the view does. */
-export function Overview({ scene, waits, view }: OverviewProps): JSX.Element {
+export function Overview({ scene, waits, view, playheadNs }: OverviewProps): JSX.Element {
   const { limits } = scene;
   const draw = useCallback(
     (surface: Surface): void => {
@@ -24,7 +25,7 @@ export function Overview({ scene, waits, view }: OverviewProps): JSX.Element {
       drawWave(lane, scene.caller, surface.palette.caller);
       drawWave({ ...lane, top: height + 6 }, scene.agent, surface.palette.agent);
       for (const { fromNs, toNs } of waits) {
-        box(lane, xOf(lane, fromNs), height + 2, Math.max(1, xOf(lane, toNs) - xOf(lane, fromNs)), 2, 'playout');
+        box(lane, xOf(lane, fromNs), height + 2, Math.max(1, xOf(lane, toNs) - xOf(lane, fromNs)), 2, 'text');
       }
     },
     [scene, waits],
@@ -57,6 +58,9 @@ export function Overview({ scene, waits, view }: OverviewProps): JSX.Element {
           onWheel={wheel}
         />
         <div class="overview-window" style={{ left, width }} />
+        {playheadNs !== undefined && (
+          <div class="overview-playhead" style={{ left: `${100 * shareOf(limits, playheadNs)}%` }} />
+        )}
       </div>
     </div>
   );

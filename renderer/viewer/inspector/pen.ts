@@ -63,6 +63,13 @@ export function across(lane: Lane, y: number, colour: Colour, dash?: number[]): 
   );
 }
 
+export function ring({ context, palette }: Lane, x: number, y: number, colour: Colour): void {
+  context.beginPath();
+  context.arc(Math.floor(x) + 0.5, y, 5.5, 0, 2 * Math.PI);
+  context.strokeStyle = palette[colour];
+  context.stroke();
+}
+
 const TAG_HEIGHT_PX = 16;
 
 export function tagWidth({ context }: Lane, text: string): number {

@@ -14,6 +14,8 @@ export interface Marker {
   readonly colour: Colour;
   /** One end of a figure. */
   readonly major?: boolean;
+  /** The sample that it stands for, which is ringed in a close view. */
+  readonly sample?: { readonly caller?: number; readonly agent?: number };
 }
 
 export interface Bracket extends Span {

@@ -33,7 +33,8 @@ export function StageToolbar({ commands, state, noun }: StageToolbarProps): JSX.
   const playing = state.playheadNs !== undefined;
   const sound = selectionOf(state.cursors) ? 'Play between the cursors' : `Play the ${noun}`;
   return (
-    <div class="toolbar">
+    // A click leaves the focus where it was, so that Space still plays and does not press the button again.
+    <div class="toolbar" role="toolbar" aria-label="Inspector" onMouseDown={(event) => event.preventDefault()}>
       {button('previous', `Previous ${noun}`, { icon: 'previous' })}
       {button('next', `Next ${noun}`, { icon: 'next' })}
       {button('nextFlagged', `Next flagged ${noun}`, { icon: 'flag' })}

@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { VariantName } from '../../../engine/analysis/settings.ts';
 import type { CallTracks } from '../../../engine/capture/track.ts';
 import { NS_PER_MS } from '../../../engine/time.ts';
+import { useSize } from '../../components/use-size.ts';
 import { usePlayer } from '../waveform/player.ts';
 import { around, holds, instantAt, lengthNs, panned, type Span, shareOf, spanning, zoomed } from '../waveform/span.ts';
 import { type Cursors, type ScopeState, selectionOf } from './draw-scope.ts';
@@ -43,6 +44,7 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
   const [lanes, setLanes] = useState({ showLevel: true, asPlayed: false });
   const [pointer, setPointer] = useState<Pointer>();
   const [helping, setHelping] = useState(false);
+  const frame = useRef<HTMLDivElement>(null);
   const latest = useRef({ tracks, playedFromNs: 0 }).current;
 
   useLayoutEffect(() => {
@@ -51,13 +53,13 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
     player.stop();
     setCursors({});
   }, [exhibit.id, tracks]);
-  useLayoutEffect(
-    () =>
-      document
-        .querySelector<HTMLElement>('body:not(:has([role="tab"]:focus)) .scope canvas')
-        ?.focus({ focusVisible: false }),
-    [],
-  );
+  useLayoutEffect(() => {
+    // Someone who is going along the tabs by keyboard keeps their place there.
+    if (!document.activeElement?.matches('[role="tab"]:focus-visible'))
+      frame.current?.querySelector('canvas')?.focus({ focusVisible: false });
+  }, []);
+  const hidden = useSize(frame).width === 0;
+  useLayoutEffect(player.stop, [hidden]);
 
   const selection = selectionOf(cursors);
   const [start, end] = marks.markers.filter(({ major }) => major);
@@ -99,7 +101,7 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
     timing: tracks.playedOut ? undefined : () => setLanes({ ...lanes, asPlayed: !lanes.asPlayed }),
     help: () => setHelping(true),
   };
-  useKeys(commands);
+  useKeys(commands, frame);
 
   const playheadNs = player.positionMs === undefined ? undefined : latest.playedFromNs + player.positionMs * NS_PER_MS;
   const state: ScopeState = {
@@ -113,7 +115,7 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
   };
   const label = [`Waveforms of ${exhibit.title}`, ...marks.brackets.map(({ text }) => text)].join('; ');
   return (
-    <>
+    <div class="stage" ref={frame}>
       <StageToolbar commands={commands} state={state} noun={noun} />
       <Scope
         state={state}
@@ -123,9 +125,9 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
         onHover={setPointer}
         onThreshold={onThreshold}
       />
-      <Overview scene={scene} waits={exhibit.waits} view={view} />
+      <Overview scene={scene} waits={exhibit.waits} view={view} playheadNs={playheadNs} />
       <Readout state={state} pointer={pointer} idleText={audioNote ?? HINT} />
-      {helping && <KeyHelp onClose={() => setHelping(false)} />}
-    </>
+      {helping && <KeyHelp noun={noun} onClose={() => setHelping(false)} />}
+    </div>
   );
 }

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
+import { SILENCE_DBOV } from '../../../engine/analysis/levels.ts';
 import { VARIANT_NAMES } from '../../../engine/analysis/settings.ts';
 import { type BoundaryName, boundariesOf } from '../../../engine/report/page/boundaries.ts';
 import { isReported, type Measurement, type Report, type ReportedMeasurement } from '../../../engine/report/schema.ts';
 import { ANSWER_SOURCE_WORDS, capitalised, milliseconds, percent } from '../../../engine/report/words.ts';
 import { type Fact, Facts } from '../../components/panel.tsx';
 import { Standing } from '../results/summary.tsx';
-import { levelText, remarksOn } from '../text.ts';
+import { levelText, remarksOn, sourceNames } from '../text.ts';
 import { clockText } from '../waveform/span.ts';
 import { ZoomLink } from './zoom-link.tsx';
 
@@ -14,6 +15,8 @@ interface TurnDetailsProps {
   readonly report: Report;
   readonly zoomTo: (instantNs: number) => void;
 }
+
+const floorText = (dbov: number): string => (dbov > SILENCE_DBOV ? `${levelText(dbov)} dBov` : 'digital silence');
 
 export function TurnDetails({ turn, report, zoomTo }: TurnDetailsProps): JSX.Element {
   const at = boundariesOf(turn);
@@ -47,12 +50,13 @@ export function TurnDetails({ turn, report, zoomTo }: TurnDetailsProps): JSX.Ele
         facts={[
           ['Question ends, t0', at.t0 === undefined ? undefined : link(clockText(at.t0, 6), 't0')],
           ...(isReported(turn) ? figures(turn) : []),
-          ['Noise floor', turn.noise_floor_dbov === null ? undefined : `${levelText(turn.noise_floor_dbov)} dBov`],
+          ['Noise floor', turn.noise_floor_dbov === null ? undefined : floorText(turn.noise_floor_dbov)],
           [
             'Worst pacing',
             turn.pacing_deviation_ms ? milliseconds(turn.pacing_deviation_ms, 'estimate', 2) : undefined,
           ],
           ['Stimulus', turn.stimulus_id],
+          ['From', sourceNames(report).get(turn.call)],
         ]}
       />
       {remarksOn(turn).map(({ label, detail }, index) => (

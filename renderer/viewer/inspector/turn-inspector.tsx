@@ -46,9 +46,9 @@ const COLUMNS: Column<Measurement>[] = [
   },
   {
     title: 'Flags',
-    width: 52,
+    width: 64,
     cell: (turn) =>
-      turn.flags.length > 0 && (
+      flagged(turn) && (
         <span
           class="row muted"
           title={remarksOn(turn)
@@ -56,7 +56,7 @@ const COLUMNS: Column<Measurement>[] = [
             .join(', ')}
         >
           <Icon name="flag" />
-          {turn.flags.length}
+          {remarksOn(turn).length}
         </span>
       ),
   },

@@ -16,13 +16,17 @@ const SAME_INSTANT_NS = 1000;
 
 function markersOf(turn: Measurement, { measurement }: Report): Marker[] {
   const at = boundariesOf(turn);
+  const onset = {
+    agent: isReported(turn) ? (turn.samples.onset[measurement.headline_variant] ?? undefined) : undefined,
+  };
+  const greeted = turn.turn === 1 && !turn.flags.includes('barge_in');
   const looks: [BoundaryName, Omit<Marker, 'atNs'>][] = [
-    ['t0', { label: 't0', colour: 'text', major: true }],
-    ['t1', { label: 't1', colour: 'ingress', major: true }],
-    ['playout', { label: 'playout', colour: 'playout' }],
+    ['t0', { label: 't0', colour: 'text', major: true, sample: { caller: turn.samples.speech_end } }],
+    ['t1', { label: 't1', colour: 'ingress', major: true, sample: onset }],
+    ['playout', { label: 'playout', colour: 'playout', sample: onset }],
     ['answer', { label: 'answer', colour: 'series-4' }],
     ['contiguous', { label: 'contiguous', colour: 'series-4' }],
-    ['unprompted', { label: turn.turn === 1 ? 'greeting ends' : 'earlier audio ends', colour: 'muted' }],
+    ['unprompted', { label: greeted ? 'greeting ends' : 'earlier audio ends', colour: 'muted' }],
     ...measurement.onset_variants
       .filter(({ name }) => name !== measurement.headline_variant)
       .map(({ name }): (typeof looks)[number] => [name, { label: name, colour: VARIANT_COLOURS[name] }]),

@@ -10,12 +10,13 @@ import { SideBySide } from '../results/side-by-side.tsx';
 import { Summary } from '../results/summary.tsx';
 import { turnColumns } from '../results/turn-columns.tsx';
 import type { RunSource } from '../source.ts';
+import { groupName } from '../text.ts';
 import { BreakdownOnPaper, TraceOnPaper } from '../traces/on-paper.tsx';
 
 /** About ten pages of a table. */
 const MOST_ROWS = 500;
 
-function Chapter({ report, named }: { report: Report; named: boolean }): JSX.Element {
+function Chapter({ report, name }: { report: Report; name: string | undefined }): JSX.Element {
   const { measurements: turns, calls } = report;
   const cut = (rows: readonly unknown[]): JSX.Element | false =>
     rows.length > MOST_ROWS && (
@@ -26,11 +27,11 @@ function Chapter({ report, named }: { report: Report; named: boolean }): JSX.Ele
   return (
     <article class="stack">
       <header>
-        {named && <h1>{report.subject.sut_identifier}</h1>}
+        {name && <h1>{name}</h1>}
         <p class="strong">{headline(report)}</p>
         <p class="muted">{conditionWords(report)}</p>
       </header>
-      <Summary report={report} paper />
+      <Summary report={report} />
       <Charts sets={clockSets(report)} paper />
       {report.breakdowns?.map((breakdown, index) => (
         <BreakdownOnPaper key={index} breakdown={breakdown} bound={report.results.bound} />
@@ -42,7 +43,7 @@ function Chapter({ report, named }: { report: Report; named: boolean }): JSX.Ele
       </Panel>
       {turns.length > 0 && (
         <Panel title="Turns" class="long">
-          <PlainTable columns={turnColumns(turns)} rows={turns.slice(0, MOST_ROWS)} />
+          <PlainTable columns={turnColumns(report)} rows={turns.slice(0, MOST_ROWS)} />
           {cut(turns)}
         </Panel>
       )}
@@ -65,7 +66,11 @@ export function Paper({
       </header>
       {reports.length > 1 && <SideBySide reports={reports} paper />}
       {reports.map((report, index) => (
-        <Chapter key={index} report={report} named={reports.length > 1 || report.subject.sut_identifier !== title} />
+        <Chapter
+          key={index}
+          report={report}
+          name={reports.length > 1 ? `Report ${index + 1}: ${groupName(report, reports)}` : undefined}
+        />
       ))}
       {traces.map((trace, index) => (
         <TraceOnPaper key={index} trace={trace} />

@@ -21,6 +21,10 @@ export function clockOf(turn: ReportedMeasurement, clock: Clock): number | null 
   return clock === 'ingress' || clock === 'playout' ? turn.figure[`${clock}_ms`] : turn[`${clock}_ms`];
 }
 
+export function firstSoundClocks({ measurement }: Report): readonly ('ingress' | 'playout')[] {
+  return measurement.played_out ? ['ingress'] : ['ingress', 'playout'];
+}
+
 /** The reported turns that have this clock, fastest first. */
 export function timed(report: Report, clock: Clock): Timed[] {
   return report.measurements
@@ -50,28 +54,36 @@ export function cumulative(sorted: readonly Timed[]): TurnPoint[] {
 export const indexOf = ({ turn }: Timed): number => turn?.turn ?? 0;
 
 /** Where many turns would fall on one spot, one stands for them. Outliers stand alone, so they are always kept. */
-export function byTurn(sorted: readonly Timed[]): TurnPoint[] {
+export function byTurn(sorted: readonly Timed[], shift: number): TurnPoint[] {
   const grainMs = sorted.length > MOST_POINTS ? (sorted[sorted.length - 1].ms - sorted[0].ms) / 100 : 0;
   const turnsASpot = sorted.reduce((most, each) => Math.max(most, indexOf(each)), 0) / 100;
   const spots = grouped(sorted, (each) =>
     grainMs ? `${Math.round(indexOf(each) / turnsASpot)} ${Math.round(each.ms / grainMs)}` : each,
   );
-  return [...spots.values()].map(([each]) => ({ x: indexOf(each), y: each.ms, turn: each.turn, note: noteOn(each) }));
+  return [...spots.values()].map(([each]) => ({
+    x: indexOf(each) + shift,
+    y: each.ms,
+    turn: each.turn,
+    note: noteOn(each),
+  }));
 }
 
 /** Histograms over the same round bins. A bin stands for its middle turn, and an empty one for the nearest. */
-export function histograms(sets: readonly (readonly Timed[])[], asShares = false): TurnPoint[][] {
+export function histograms(
+  sets: readonly (readonly Timed[])[],
+  asShares = false,
+): { bars: TurnPoint[][]; fromMs: number; toMs: number } {
   const ends = sets.flatMap((sorted) => (sorted.length > 0 ? [sorted[0].ms, sorted[sorted.length - 1].ms] : []));
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const wanted = Math.max(1, (high - low) / Math.max(14, Math.min(40, 2 * Math.sqrt(sets[0]?.length ?? 0))));
   const power = 10 ** Math.floor(Math.log10(wanted));
   const widthMs = power * ([1, 2, 5].find((step) => step * power >= wanted) ?? 10);
-  // An empty bin at each end keeps the outer bars whole.
-  const first = Math.floor(low / widthMs) - 1;
-  return sets.map((sorted) => {
+  // An empty bin or two at each end, so that the axis ends on round values.
+  const [first, end] = [2 * Math.floor((low / widthMs - 0.5) / 2), 2 * Math.ceil((high / widthMs + 0.5) / 2)];
+  const bars = sets.map((sorted) => {
     const bins = grouped(sorted, ({ ms }) => Math.floor(ms / widthMs));
     let [standing] = sorted;
-    return Array.from({ length: standing ? Math.floor(high / widthMs) + 2 - first : 0 }, (_, index) => {
+    return Array.from({ length: standing ? end - first : 0 }, (_, index) => {
       const members = bins.get(first + index) ?? [];
       const fromMs = (first + index) * widthMs;
       standing = members[members.length >> 1] ?? standing;
@@ -83,4 +95,5 @@ export function histograms(sets: readonly (readonly Timed[])[], asShares = false
       };
     });
   });
+  return { bars, fromMs: first * widthMs, toMs: end * widthMs };
 }

@@ -20,6 +20,10 @@ export function xOf({ span, left, width }: Plot, instantNs: number): number {
   return left + shareOf(span, instantNs) * width;
 }
 
+export function yOfSample({ top, height }: Plot, value: number, scale: number): number {
+  return Math.floor(top + height / 2) + 0.5 - (value / scale) * (height / 2 - 2);
+}
+
 export function clipped({ context, left, top, width, height }: Plot, draw: () => void): void {
   context.save();
   context.beginPath();
@@ -63,11 +67,11 @@ export function traceSamples(plot: Plot, track: PlacedTrack, yOf: (sample: numbe
  * holds what is in view, since an onset is far too quiet to see at full scale.
  */
 export function drawWave(plot: Plot, track: PlacedTrack, colour: string, fixedScale?: number): number {
-  const { context, left, top, height } = plot;
+  const { context, left } = plot;
   const columns = track.peaks(plot.span, Math.max(1, Math.round(plot.width)));
   const peak = columns.reduce((most, { low, high }) => Math.max(most, high, -low), LEAST_SCALE);
   const scale = fixedScale ?? 2 ** Math.ceil(Math.log2(peak));
-  const yOf = (value: number): number => Math.floor(top + height / 2) + 0.5 - (value / scale) * (height / 2 - 2);
+  const yOf = (value: number): number => yOfSample(plot, value, scale);
   context.fillStyle = context.strokeStyle = colour;
   if (showsSamples(plot, track)) {
     clipped(plot, () => traceSamples(plot, track, (sample) => yOf(track.audio.samples[sample]), true));

@@ -1,5 +1,6 @@
 // A track laid out in time. Each frame sits at its own instant, so jitter shows as gaps and overlaps, and the
 // distance between two samples on screen is the time between them.
+import { WINDOW_MS } from '../../../engine/analysis/envelope.ts';
 import { dbovOfPower, energyOf, SILENCE_DBOV } from '../../../engine/analysis/levels.ts';
 import { firstIndexWhere, frameEnd } from '../../../engine/analysis/timeline.ts';
 import type { Audio } from '../../../engine/audio/audio.ts';
@@ -8,8 +9,6 @@ import { NS_PER_S, samplesIn } from '../../../engine/time.ts';
 import { type Extent, emptyExtent, Pyramid } from './pyramid.ts';
 import { lengthNs, type Span } from './span.ts';
 
-/** The window over which the analysis takes its levels. */
-const LEVEL_WINDOW_MS = 5;
 const LEVEL_STEPS_PER_DB = 100;
 
 const peaksOf = new WeakMap<Int16Array, Pyramid>();
@@ -102,14 +101,14 @@ export class PlacedTrack {
   }
 
   /** The trailing level that the analysis compares with its thresholds. */
-  levelDbovAt(sample: number): number {
-    const window = samplesIn(LEVEL_WINDOW_MS, this.audio.sampleRateHz);
+  levelDbovAt(sample: number, windowMs = WINDOW_MS): number {
+    const window = samplesIn(windowMs, this.audio.sampleRateHz);
     return dbovOfPower(energyOf(this.audio.samples, sample + 1 - window, sample + 1) / window);
   }
 
   /** For each column, the highest level in it; -Infinity where it has no sample. */
   levelsDbov(span: Span, width: number): number[] {
-    const window = samplesIn(LEVEL_WINDOW_MS, this.audio.sampleRateHz);
+    const window = samplesIn(WINDOW_MS, this.audio.sampleRateHz);
     const { samples } = this.audio;
     const levels = (): Int16Array =>
       new Int16Array(Math.ceil(samples.length / window)).map(
