@@ -54,7 +54,7 @@ export async function openPaths(paths: readonly string[], choices: Choices = {},
 
 /** The tracks of one of a report's calls, under the number that the report gives it. */
 export async function tracksOfCall(
-  { sources }: Opened,
+  { sources }: Pick<Opened, 'sources'>,
   report: Pick<Report, 'sources' | 'calls'>,
   call: number,
 ): Promise<CallTracks> {

@@ -1,4 +1,5 @@
 // The work on one run or file. It takes and gives plain data, so any thread can do it.
+
 import { join } from 'node:path';
 import { analyseCall } from '../../engine/analysis/analyse-call.ts';
 import { type AnalysisSettings, STANDARD_SETTINGS } from '../../engine/analysis/settings.ts';
@@ -7,6 +8,7 @@ import { streamFindings } from '../../engine/capture/findings.ts';
 import { callRefusal } from '../../engine/capture/foreign/file.ts';
 import type { ImportedFile } from '../../engine/capture/foreign/import-folder.ts';
 import { foreignSources } from '../../engine/capture/foreign/sources.ts';
+import type { HeldInputs } from '../../engine/capture/held-inputs.ts';
 import { type Input, refusalOf } from '../../engine/capture/inputs.ts';
 import { openForeign, openInput } from '../../engine/capture/open.ts';
 import type { Refusal, Source, SourceCall } from '../../engine/capture/source.ts';
@@ -18,8 +20,13 @@ import { gatherEvidence } from '../../engine/traces/waterfalls/evidence.ts';
 import type { CheckedAnalyzeOptions } from './analyze-options.ts';
 import type { JobControl } from './job.ts';
 
+/** With `held`, the work is done in this thread, on calls that stay decoded. */
+export interface Holding {
+  readonly held?: HeldInputs;
+}
+
 /** Progress is the share of the task that is done. */
-type TaskControl = JobControl<number>;
+type TaskControl = JobControl<number> & Holding;
 
 export interface Task {
   readonly input: Input;
@@ -67,8 +74,8 @@ async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<
   };
 }
 
-async function judge({ input, options }: Task, { signal, progress }: TaskControl): Promise<Judged> {
-  const opened = await openInput(input, options.choices, signal);
+async function judge({ input, options }: Task, { signal, progress, held }: TaskControl): Promise<Judged> {
+  const opened = await (held?.open(input, signal) ?? openInput(input, options.choices, signal));
   const total = opened.sources.reduce((sum, { calls }) => sum + calls.length, 0);
   const result: Judged = { reports: [], refusals: [...opened.refusals] };
   let done = 0;

@@ -7,7 +7,7 @@ import { InputError } from '../../engine/errors.ts';
 import { entryPoint } from '../../native/package-files.ts';
 import type { WorkerNews } from './analyze.worker.ts';
 import type { AnalyzeEvent, CheckedAnalyzeOptions } from './analyze-options.ts';
-import { TASKS, type Task, type TaskName, type TaskResult } from './analyze-tasks.ts';
+import { type Holding, TASKS, type Task, type TaskName, type TaskResult } from './analyze-tasks.ts';
 import type { JobControl } from './job.ts';
 
 /** A thread holds a whole decoded call. */
@@ -33,10 +33,11 @@ export async function forEachInput<Name extends TaskName>(
   name: Name,
   inputs: readonly Input[],
   options: CheckedAnalyzeOptions,
-  { signal, progress }: JobControl<AnalyzeEvent>,
+  { signal, progress, held }: JobControl<AnalyzeEvent> & Holding,
 ): Promise<{ readonly task: Task; readonly result: TaskResult<Name> }[]> {
   const threads = Math.min(inputs.length, availableParallelism(), Math.floor(totalmem() / BYTES_PER_THREAD));
-  const workers = threads > 1 ? Array.from({ length: threads }, () => new Worker(entryPoint('analyze.worker'))) : [];
+  const workers =
+    threads > 1 && !held ? Array.from({ length: threads }, () => new Worker(entryPoint('analyze.worker'))) : [];
   const queue = inputs.map((input, index): Task => ({ input, index, options })).values();
   const finished: { task: Task; result: TaskResult<Name> }[] = [];
   let done = 0;
@@ -48,7 +49,7 @@ export async function forEachInput<Name extends TaskName>(
         counted = share;
         progress({ type: name, path: task.input.path, done, total: inputs.length });
       };
-      const control = { signal, progress: advance };
+      const control = { signal, progress: advance, held };
       advance(0);
       const result = await (worker ? inThread(worker, name, task, control) : TASKS[name](task, control));
       finished.push({ task, result: result as TaskResult<Name> });

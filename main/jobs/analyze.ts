@@ -1,4 +1,5 @@
 // Runs, captures, recordings and traces in, reports out. A live run ends with this too, so its report can always be re-derived.
+
 import { join } from 'node:path';
 import { findInputs, type Input } from '../../engine/capture/inputs.ts';
 import { type Refusal, repeatRefusal } from '../../engine/capture/source.ts';
@@ -14,11 +15,12 @@ import {
   analyzeOptionsSchema,
   type CheckedAnalyzeOptions,
 } from './analyze-options.ts';
+import type { Holding } from './analyze-tasks.ts';
 import { forEachInput } from './analyze-threads.ts';
 import { keepTraces, withTraces } from './analyze-traces.ts';
-import type { Job, JobControl } from './job.ts';
+import type { JobControl } from './job.ts';
 
-type Control = JobControl<AnalyzeEvent>;
+type Control = JobControl<AnalyzeEvent> & Holding;
 
 async function judgeAll(
   inputs: readonly Input[],
@@ -65,7 +67,7 @@ async function keep(folder: string, result: AnalyzeResult, { signal }: Control):
   return { ...result, folder };
 }
 
-export const analyze: Job<AnalyzeOptions, AnalyzeEvent, AnalyzeResult> = async (given, control) => {
+export async function analyze(given: AnalyzeOptions, control: Control): Promise<AnalyzeResult> {
   const options = validated(analyzeOptionsSchema, given, 'analyze');
   const found = await findInputs(options.paths, options.pair);
   const { out } = options;
@@ -79,4 +81,4 @@ export const analyze: Job<AnalyzeOptions, AnalyzeEvent, AnalyzeResult> = async (
     refusals.push({ path, reason: `There is no run, capture, recording or trace in ${path}. Check the path.` });
   }
   return { ...(out ? await keep(out, result, control) : result), refusals };
-};
+}

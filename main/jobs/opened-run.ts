@@ -1,9 +1,9 @@
 // Runs, captures and recordings that are open in the window, which asks for their calls one at a time.
 import { z } from 'zod';
 import { analysisSettingsSchema } from '../../engine/analysis/settings.ts';
-import { openPaths, tracksOfCall } from '../../engine/capture/open.ts';
+import { HeldInputs } from '../../engine/capture/held-inputs.ts';
+import { findInputs, type Input } from '../../engine/capture/inputs.ts';
 import { isRunFolder } from '../../engine/capture/run-folder.ts';
-import type { Opened } from '../../engine/capture/source.ts';
 import type { CallTracks } from '../../engine/capture/track.ts';
 import { InputError, validated } from '../../engine/errors.ts';
 import type { Report } from '../../engine/report/schema.ts';
@@ -20,7 +20,8 @@ import type { Job } from './job.ts';
 interface OpenRun {
   readonly options: CheckedAnalyzeOptions;
   readonly reports: readonly Report[];
-  sources?: Promise<Opened>;
+  readonly inputs: readonly Input[];
+  readonly held: HeldInputs;
 }
 
 interface OpenResult extends AnalyzeResult {
@@ -33,6 +34,9 @@ const handleSchema = z.object({ handle: z.uuid() });
 const callSchema = handleSchema.extend({ report: z.int().nonnegative(), call: z.int().positive() });
 const rejudgeSchema = handleSchema.extend({ settings: analysisSettingsSchema });
 
+/** More than these open sooner on several threads, and are held only once the user looks into them. */
+const MOST_INPUTS_HELD_AT_ONCE = 4;
+
 const open = new Map<string, OpenRun>();
 
 function runOf(handle: string): OpenRun {
@@ -43,30 +47,36 @@ function runOf(handle: string): OpenRun {
 
 export const openRun: Job<AnalyzeOptions, AnalyzeEvent, OpenResult> = async (input, control) => {
   const options = { ...validated(analyzeOptionsSchema, input, 'analyze'), out: undefined };
-  const result = await analyze(options, control);
-  // What was finished before a stop would pass for the whole.
-  control.signal.throwIfAborted();
-  const handle = crypto.randomUUID();
-  open.set(handle, { options, reports: result.reports });
-  return { ...result, handle, isStored: options.paths.every(isRunFolder) };
+  const { inputs } = await findInputs(options.paths, options.pair);
+  const held = new HeldInputs(options.choices);
+  try {
+    const result = await analyze(options, inputs.length > MOST_INPUTS_HELD_AT_ONCE ? control : { ...control, held });
+    // What was finished before a stop would pass for the whole.
+    control.signal.throwIfAborted();
+    const handle = crypto.randomUUID();
+    open.set(handle, { options, reports: result.reports, inputs, held });
+    return { ...result, handle, isStored: options.paths.every(isRunFolder) };
+  } catch (error) {
+    held.close();
+    throw error;
+  }
 };
 
 export async function loadCall(input: z.input<typeof callSchema>): Promise<CallTracks> {
   const { handle, report, call } = validated(callSchema, input, 'Call');
-  const run = runOf(handle);
-  run.sources ??= openPaths(run.options.paths, run.options.choices, run.options.pair);
-  return tracksOfCall(await run.sources, run.reports[report], call);
+  const { held, inputs, reports } = runOf(handle);
+  return held.tracksOf(inputs, reports[report], call);
 }
 
 export const rejudge: Job<z.input<typeof rejudgeSchema>, AnalyzeEvent, Report[]> = async (input, control) => {
   const { handle, settings } = validated(rejudgeSchema, input, 'What if');
-  const options = { ...runOf(handle).options, settings, playoutMs: undefined, variant: undefined };
-  return (await analyze(options, control)).reports;
+  const { options, held } = runOf(handle);
+  const changed = { ...options, settings, playoutMs: undefined, variant: undefined };
+  return (await analyze(changed, { ...control, held })).reports;
 };
 
 export async function closeRun(input: z.input<typeof handleSchema>): Promise<void> {
   const { handle } = validated(handleSchema, input, 'Close');
-  const sources = open.get(handle)?.sources;
+  open.get(handle)?.held.close();
   open.delete(handle);
-  (await sources)?.close();
 }
