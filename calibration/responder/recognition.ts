@@ -91,7 +91,7 @@ export function matchOpening(
 
 /** Scaled by the heard energy at each lag, so that a louder pitch period nearby cannot win. */
 function bestLag(reference: Int16Array, samples: Int16Array, lags: number): number {
-  const products = correlate(reference, samples);
+  const products = correlate(reference, samples, lags);
   let energy = energyOf(samples, 0, reference.length);
   let best = { lag: 0, score: 0 };
   for (let lag = 0; lag < lags; lag++) {

@@ -21,9 +21,9 @@ function spectrumOf(signal: Signal, fft: FFT): Float64Array {
   return spectrum;
 }
 
-/** At each lag from 0 to the end of `signal`, the sum of reference[n] · signal[n + lag]. */
-export function correlate(reference: Signal, signal: Signal): Float64Array {
-  const fft = transformOf(2 ** Math.ceil(Math.log2(Math.max(4, reference.length + signal.length))));
+/** At each of so many lags from 0, the sum of reference[n] · signal[n + lag]. */
+export function correlate(reference: Signal, signal: Signal, lags = signal.length): Float64Array {
+  const fft = transformOf(2 ** Math.ceil(Math.log2(Math.max(4, signal.length, reference.length + lags))));
   const known = spectrumOf(reference, fft);
   const product = spectrumOf(signal, fft);
   for (let bin = 0; bin < product.length; bin += 2) {
@@ -32,7 +32,7 @@ export function correlate(reference: Signal, signal: Signal): Float64Array {
     product[bin] = real;
   }
   fft.inverseTransform(known, product);
-  return new Float64Array(signal.length).map((_, lag) => known[2 * lag]);
+  return new Float64Array(lags).map((_, lag) => known[2 * lag]);
 }
 
 /** The value between samples of a band-limited signal, by a Hann-windowed sinc. */

@@ -88,7 +88,7 @@ export function writeRtpHeader(packet: Uint8Array, fields: Readonly<RtpFields>):
 }
 
 export function rtpPacket(fields: Readonly<RtpFields>, payload: Uint8Array): Uint8Array {
-  const packet = new Uint8Array(RTP_HEADER_BYTES + payload.length);
+  const packet = Buffer.allocUnsafe(RTP_HEADER_BYTES + payload.length);
   writeRtpHeader(packet, fields);
   packet.set(payload, RTP_HEADER_BYTES);
   return packet;

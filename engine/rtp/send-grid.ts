@@ -2,7 +2,7 @@ import type { HostNs } from '../../native/clock.ts';
 
 const PERIOD_NS = 20_000_000;
 /** Time enough for one send, so that no stream waits for another. */
-const SPACING_NS = 50_000;
+const SPACING_NS = 25_000;
 const PLACES = PERIOD_NS / SPACING_NS;
 /** Two instances on one host should not want the same instants. */
 const ORIGIN_NS = Math.floor(Math.random() * 4_000_000);

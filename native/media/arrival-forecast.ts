@@ -8,9 +8,9 @@ const LONGEST_PERIOD_NS = 60_000_000;
  * just before that until the packet is in. The grid runs on through the sender's silences.
  */
 export class ArrivalForecast {
-  /** Infinite until a first packet has come. */
+  /** Infinite until packets have come at a steady pace, which those of RTCP never do. */
   wakeNs = Number.POSITIVE_INFINITY;
-  #periodNs = 20_000_000;
+  #periodNs = Number.POSITIVE_INFINITY;
   #lastNs = 0.5;
   #lastSpacingNs = 0;
 
