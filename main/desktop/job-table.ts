@@ -1,11 +1,16 @@
 // The jobs that the window can run. They are the terminal's own, and each checks its options as they arrive.
 import { z } from 'zod';
+import type { AnalyzeEvent } from '../jobs/analyze-options.ts';
+import type { JobControl } from '../jobs/job.ts';
 import { expiredOptionsSchema } from '../jobs/library-options.ts';
+import type { ExportOptions } from '../jobs/reports/options.ts';
+import { printPdf } from './main-link.ts';
 import { checked, type JobTable } from './serve-job.ts';
 
 const measuring = () => import('../jobs/measure.ts');
 const opened = () => import('../jobs/opened-run.ts');
 const stimuli = () => import('../jobs/stimuli.ts');
+const keys = () => import('../../engine/report/signing/keys.ts');
 const library = () => import('../jobs/library.ts');
 const runs = () => import('../library/runs.ts');
 
@@ -13,6 +18,14 @@ const runs = () => import('../library/runs.ts');
 export const TASKS = {
   measure: async () => (await measuring()).measure,
   calibrate: async () => (await import('../jobs/calibrate.ts')).calibrate,
+
+  async exportReport() {
+    const { exportReport } = await import('../jobs/reports/export.ts');
+    return (options: ExportOptions, control: JobControl<AnalyzeEvent>) => exportReport(options, control, printPdf);
+  },
+  verify: async () => (await import('../jobs/reports/verify.ts')).verify,
+  compare: async () => (await import('../jobs/reports/compare.ts')).compare,
+  check: async () => (await import('../jobs/reports/check.ts')).check,
 } satisfies JobTable;
 
 /** These share one process, which stays warm. */
@@ -32,6 +45,9 @@ export const QUERIES = {
   retention: async () => checked(z.undefined(), (await library()).retentionDays),
   setRetention: async () => checked(expiredOptionsSchema, (await library()).setRetention),
   expiredRuns: async () => (await library()).expiredRuns,
+
+  publicKey: async () => checked(z.undefined(), (await keys()).ownPublicKeyText),
+  trustKey: async () => checked(z.string(), (await keys()).trust),
 
   listStimuli: async () => (await stimuli()).listStimuli,
   openStimulus: async () => (await stimuli()).openStimulus,

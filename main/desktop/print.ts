@@ -3,9 +3,6 @@ import { BrowserWindow, session } from 'electron';
 import { SANDBOXED } from './security.ts';
 
 const PAGE = 'https://report.invalid/';
-const UNTIL_DRAWN = `new Promise(function look(drawn) {
-  setTimeout(() => (document.documentElement.dataset.ready === 'false' ? look(drawn) : drawn()), 50);
-})`;
 
 /** Prints a page in a hidden window, whose session can load that page and nothing else. */
 export async function printToPdf(html: string): Promise<Uint8Array> {
@@ -17,10 +14,13 @@ export async function printToPdf(html: string): Promise<Uint8Array> {
     'https',
     () => new Response(html, { headers: { 'content-type': 'text/html;charset=utf-8' } }),
   );
-  const window = new BrowserWindow({ show: false, webPreferences: { ...SANDBOXED, session: isolated } });
+  // Only a window that is drawn off screen can be made where there is no display.
+  const window = new BrowserWindow({
+    show: false,
+    webPreferences: { ...SANDBOXED, session: isolated, offscreen: true },
+  });
   try {
     await window.loadURL(PAGE);
-    await window.webContents.executeJavaScript(UNTIL_DRAWN);
     return await window.webContents.printToPDF({ preferCSSPageSize: true, printBackground: true });
   } finally {
     window.destroy();

@@ -1,5 +1,6 @@
 // What the whole window shares: where the user is, what is open, and what is running.
 import type { Screen } from '../../main/desktop/contract.ts';
+import type { AnalyzeOptions } from '../../main/jobs/analyze-options.ts';
 import { messageOf } from '../components/use-async.ts';
 import { shell } from './bridge.ts';
 import { Shared } from './shared-state.ts';
@@ -9,6 +10,8 @@ export interface Document {
   /** `document-screen.tsx` has a view for each. */
   readonly kind: 'analysis' | 'comparison' | 'verification';
   readonly paths: readonly string[];
+  /** Of a comparison: how its second side was being read. */
+  readonly source?: AnalyzeOptions;
 }
 
 export const place = new Shared<Screen | Document>('measure');
@@ -27,7 +30,7 @@ export function storeChanged(): void {
   storeVersion.set(storeVersion.get() + 1);
 }
 
-export const keyOf = ({ kind, paths }: Document): string => JSON.stringify([kind, paths]);
+export const keyOf = ({ kind, paths, source }: Document): string => JSON.stringify([kind, paths, source]);
 
 export function show(document: Document, inBackground = false): void {
   const open = documents.get().find((other) => keyOf(other) === keyOf(document));

@@ -49,6 +49,10 @@ export function signingKey(): SecretKey {
   return signingKey();
 }
 
+export function ownPublicKeyText(): string {
+  return publicKeyText(signingKey());
+}
+
 /** `given` is a key's line, or the path of a key file. */
 export function givenKey(given: string): PublicKey {
   const key = readPublicKey(given) ?? readPublicKey(readText(given, 1));
@@ -57,7 +61,7 @@ export function givenKey(given: string): PublicKey {
   return key;
 }
 
-export function othersTrusted(): PublicKey[] {
+function othersTrusted(): PublicKey[] {
   const folder = homePath('keys', 'trusted');
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.pub')) : [];
   return names.sort().map((name) => givenKey(join(folder, name)));
@@ -68,8 +72,10 @@ export function trustedKeys(): PublicKey[] {
   return [existingKey() ?? [], othersTrusted()].flat();
 }
 
-export function trust(key: PublicKey): void {
+export function trust(given: string): PublicKey {
+  const key = givenKey(given);
   writeWhole(join(homeFolder('keys', 'trusted'), `${keyIdText(key.id)}.pub`), publicKeyText(key));
+  return key;
 }
 
 export function distrust(keyId: string): void {

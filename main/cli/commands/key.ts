@@ -24,11 +24,8 @@ async function run({ generate, trust, distrust, list, json }: Flags): Promise<vo
     keys.distrust(distrust);
     return remark('That key is no longer trusted.');
   }
-  const shown = list ? keys.trustedKeys() : [trust ? keys.givenKey(trust) : keys.signingKey()];
-  if (trust) {
-    keys.trust(shown[0]);
-    remark('This key is now trusted:');
-  }
+  const shown = list ? keys.trustedKeys() : [trust ? keys.trust(trust) : keys.signingKey()];
+  if (trust) remark('This key is now trusted:');
   for (const key of shown) {
     if (json) printJson({ key_id: keyIdText(key.id), public_key: publicKeyLine(key) });
     else print(publicKeyText(key).trim());

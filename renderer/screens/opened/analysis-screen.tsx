@@ -11,6 +11,7 @@ import { RunView } from '../../viewer/run-view.tsx';
 import type { RunSource } from '../../viewer/source.ts';
 import { ReadingDialog } from './reading-dialog.tsx';
 import { CallerButtons, Refusals, reasonOf } from './refusals.tsx';
+import { RunActions } from './run-actions.tsx';
 import { type OpenedRun, useOpened } from './use-opened.ts';
 
 const MOST_REASONS = 3;
@@ -121,6 +122,7 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
           />
         )}
         <Button kind="quiet" icon="info" label="How to read it" onClick={() => setReading(true)} />
+        <RunActions source={options} document={document} />
       </>
     );
     return (

@@ -1,0 +1,38 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { AnalyzeOptions } from '../../../main/jobs/analyze-options.ts';
+import { shell } from '../../app/bridge.ts';
+import { attempt, type Document, exportAction, place, show } from '../../app/state.ts';
+import { Button } from '../../components/button.tsx';
+import { CheckDialog } from './check-dialog.tsx';
+import { ExportDialog } from './export-dialog.tsx';
+
+/** What can be done with any run, file or bundle that is open. */
+export function RunActions({ source, document }: { source: AnalyzeOptions; document: Document }): JSX.Element {
+  const [dialog, setDialog] = useState<'export' | 'check'>();
+  const isInView = place.use() === document;
+  useEffect(() => {
+    if (!isInView) return undefined;
+    const action = (): void => setDialog('export');
+    exportAction.set(action);
+    return () => void (exportAction.get() === action && exportAction.set(undefined));
+  }, [isInView]);
+
+  async function compareWithFile(): Promise<void> {
+    const [other] = await shell('chooseFiles', { title: 'Compare with a report, bundle, capture or recording' });
+    if (other) show({ kind: 'comparison', paths: [other, ...source.paths], source });
+  }
+
+  const close = (): void => setDialog(undefined);
+  return (
+    <>
+      <Button kind="quiet" icon="copy" label="Compare with a file" onClick={() => attempt(compareWithFile)} />
+      <Button kind="quiet" icon="check" label="Check against a policy" onClick={() => setDialog('check')} />
+      <Button icon="download" onClick={() => setDialog('export')}>
+        Export
+      </Button>
+      {dialog === 'export' && <ExportDialog source={source} onClose={close} />}
+      {dialog === 'check' && <CheckDialog source={source} onClose={close} />}
+    </>
+  );
+}
