@@ -24,17 +24,12 @@ export class Outlet {
     for (const event of events) {
       const tag = ++this.#count;
       const message = JSON.stringify({ ...event, event_id: `event_${tag}` });
-      this.#thread.command({ type: 'send', id: this.#id, message, dueNs, tag });
+      this.#thread.command({ type: 'send', id: this.#id, message, dueNs, tag, exact: this.#waiting.has(tag) });
     }
   }
 
   cancel(): void {
     this.#thread.command({ type: 'cancel', id: this.#id });
-  }
-
-  /** While a question is under way, the stamps of what comes in are the truth, and must be exact. */
-  attend(attentive: boolean): void {
-    this.#thread.command({ type: 'attend', id: this.#id, attentive });
   }
 
   sent(tag: number, sentNs: Ns): void {

@@ -146,7 +146,6 @@ export class MockSession {
       this.#outlet.send([{ type: 'input_audio_buffer.speech_started', audio_start_ms: this.#heardMs(), item_id }]);
     }
     this.#cancel();
-    this.#outlet.attend(true);
   }
 
   #speechEnded(t0Ns: Ns): void {
@@ -155,7 +154,6 @@ export class MockSession {
     const item_id = `item_${this.#call}_${turn}`;
     const audio_end_ms = this.#heardMs() + Math.max(0, Math.round(msBetween(clock.now(), stopNs)));
     const stopped = { type: 'input_audio_buffer.speech_stopped', audio_end_ms, item_id };
-    this.#outlet.attend(false);
     this.#outlet.send([stopped, ...committed(this.#dialect, item_id)], stopNs, () => {
       this.#speechSample = undefined;
     });

@@ -15,13 +15,13 @@ const FEWEST_CALLS = 14;
 
 export async function websocketConditions({ codec, concurrency }: WebsocketSweep): Promise<Conditions> {
   const thread = new SocketThread();
-  const realtime = await thread.realtime.finally(() => thread.close());
+  const { realtime, kernelStamps } = await thread.mode.finally(() => thread.close());
   return {
     reference_point: 'websocket-endpoint',
     codec: codec === 'L16' ? 'PCM' : 'G.711',
     profile: 'clean',
     concurrency,
-    loop: `socket thread ${realtime ? 'with' : 'without'} real-time priority`,
+    loop: `socket thread ${realtime ? 'with' : 'without'} real-time priority${kernelStamps ? ', kernel stamps' : ''}`,
   };
 }
 

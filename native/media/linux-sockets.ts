@@ -2,6 +2,7 @@
 import { getSystemErrorName } from 'node:util';
 import koffi from 'koffi';
 import { hostNow } from '../clock.ts';
+import { askForKernelStamps, kernelStamp, libc, recvmsg, SOL_SOCKET, setsockopt, structure } from '../linux.ts';
 import type { Pacer, Sockets } from './pacer.ts';
 import {
   ERROR,
@@ -18,37 +19,24 @@ import {
 } from './packet-memory.ts';
 import { packAddress, SOCKADDR_BYTES, type SocketAddress, unpackAddress } from './socket-address.ts';
 
-const libc = koffi.load('libc.so.6');
 const openSocket = libc.func('int socket(int, int, int)');
 const bind = libc.func('int bind(int, void *, int)');
 const getsockname = libc.func('int getsockname(int, void *, void *)');
-const setsockopt = libc.func('int setsockopt(int, int, int, void *, int)');
 const close = libc.func('int close(int)');
 const sendto = libc.func('int sendto(int, void *, size_t, int, void *, int)');
-const recvmsg = libc.func('int recvmsg(int, void *, int)');
 const epollCreate = libc.func('int epoll_create1(int)');
 const epollControl = libc.func('int epoll_ctl(int, int, int, void *)');
 const epollWait = libc.func('int epoll_wait(int, void *, int, int)');
 const ppoll = libc.func('int ppoll(void *, size_t, void *, void *)');
-const clockGettime = libc.func('int clock_gettime(int, void *)');
 
 const CLOEXEC = 0x80000;
 const DATAGRAM_NONBLOCKING = 0x2 | 0x800 | CLOEXEC;
-const SOL_SOCKET = 1;
 const SO_RCVBUF = 8;
-const SO_TIMESTAMPNS = 35;
 const MSG_TRUNC = 0x20;
 const READABLE = 1;
 const EPOLL_CTL_ADD = 1;
-const CLOCK_REALTIME = 0;
 /** struct epoll_event is packed on x86-64 alone. */
 const EPOLL_DATA = process.arch === 'x64' ? 1 : 2;
-
-/** A C structure, as 32-bit words at a fixed address. */
-function structure(bytes: number): { words: Int32Array; octets: Uint8Array; at: bigint } {
-  const octets = new Uint8Array(new ArrayBuffer(bytes));
-  return { words: new Int32Array(octets.buffer), octets, at: koffi.address(octets) };
-}
 
 /** A descriptor, or a negative error number. `address` gets the port that the system chose. */
 function boundSocket(address: Uint8Array): number {
@@ -58,7 +46,7 @@ function boundSocket(address: Uint8Array): number {
     close(descriptor);
     return -errno;
   }
-  setsockopt(descriptor, SOL_SOCKET, SO_TIMESTAMPNS, Int32Array.of(1), 4);
+  askForKernelStamps(descriptor);
   setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, Int32Array.of(1 << 20), 4);
   getsockname(descriptor, address, Int32Array.of(SOCKADDR_BYTES));
   return descriptor;
@@ -165,13 +153,8 @@ export class LinuxSockets implements Sockets {
     const header = this.#message.words;
     if (length < 0 || header[12] & MSG_TRUNC) return;
 
-    // The kernel stamps in wall time, so only the packet's age is taken from it.
-    clockGettime(CLOCK_REALTIME, this.#timespec.at);
-    const wall = this.#timespec.words;
-    const stamp = this.#control.words;
-    const ageNs = header[10] > 0 ? (wall[0] - stamp[4]) * 1e9 + (wall[2] - stamp[6]) : Number.NaN;
     const { times, fields } = this.#memory;
-    times[slot * TIMES_PER_SLOT + KERNEL_TIME] = Math.min(nowNs, hostNow() - ageNs);
+    times[slot * TIMES_PER_SLOT + KERNEL_TIME] = Math.min(nowNs, kernelStamp(this.#message, this.#control));
     times[slot * TIMES_PER_SLOT] = nowNs;
 
     const first = slot * FIELDS_PER_SLOT;

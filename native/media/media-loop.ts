@@ -1,8 +1,10 @@
 // The owner's side of the media loop: UDP sockets whose packets leave at a given instant, and are stamped both ways.
+
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { HostNs } from '../clock.ts';
 import { entryPoint } from '../package-files.ts';
+import { isTunable } from '../tunable.ts';
 import {
   ALL_SLOTS,
   ERROR,
@@ -41,8 +43,7 @@ export interface TimedSocket {
 const TICK_MS = 10;
 
 function loopKind(): LoopKind {
-  const tunable = process.platform === 'linux' && ['x64', 'arm64'].includes(process.arch);
-  return tunable && process.env.TURNSCOPE_MEDIA_LOOP !== 'portable' ? 'tuned' : 'portable';
+  return isTunable() ? 'tuned' : 'portable';
 }
 
 export class MediaLoop {

@@ -18,6 +18,8 @@ export type CaptureHeader = z.infer<typeof captureHeaderSchema>;
 export const capturedSchema = z.object({
   at_ns: nsSchema,
   from: z.enum(['caller', 'agent']),
+  /** When a message of the agent's was read. Its `at_ns` is the kernel's stamp, where there is one. */
+  read_ns: nsSchema.optional(),
   /** When a frame of the caller's audio should have left. */
   due_ns: nsSchema.optional(),
   text: z.string().optional(),

@@ -121,7 +121,11 @@ export class Connection extends EventEmitter<News> implements Handshake {
       if (event.tag !== undefined) this.emit('sent', event.tag, at_ns);
     } else if (event.type === 'received') {
       const [meaning, atNs] = [this.#destination.protocol.read(event.message), clock.fromHost(event.atNs)];
-      this.#record({ at_ns: atNs, from: 'agent' }, event.message, meaning.audio !== undefined);
+      this.#record(
+        { at_ns: atNs, read_ns: clock.fromHost(event.readNs), from: 'agent' },
+        event.message,
+        meaning.audio !== undefined,
+      );
       if (this.#early) this.#early.push({ meaning, atNs });
       else this.emit('received', meaning, atNs);
     } else if (event.type === 'closed') {

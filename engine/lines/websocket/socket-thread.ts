@@ -1,15 +1,15 @@
 import { Worker } from 'node:worker_threads';
 import { entryPoint } from '../../../native/package-files.ts';
-import type { SocketCommand, SocketEvent } from './socket-messages.ts';
+import type { SocketCommand, SocketEvent, SocketMode } from './socket-messages.ts';
 
 /** The socket thread, from outside. One serves all the calls of a run. */
 export class SocketThread {
   readonly #worker = new Worker(entryPoint('socket-loop.worker'), { execArgv: [] });
   readonly #listeners = new Map<number, (event: SocketEvent) => void>();
   #lastId = 0;
-  /** Whether the thread got real-time priority. */
-  readonly realtime = new Promise<boolean>((resolve) => {
-    this.follow((event) => resolve(event.type === 'ready' && event.realtime), 0);
+  readonly mode = new Promise<SocketMode>((resolve, reject) => {
+    this.follow((event) => event.type === 'ready' && resolve(event.mode), 0);
+    this.#worker.once('error', reject);
   });
 
   constructor() {
