@@ -1,6 +1,6 @@
 // WebSockets over streams that stamp, as a client and as a server.
 import { createServer as createHttpServer, type IncomingHttpHeaders } from 'node:http';
-import { createServer, isIP, type Server } from 'node:net';
+import { createServer, isIP, type Server, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { connect as connectTls } from 'node:tls';
 import { WebSocket, WebSocketServer } from 'ws';
@@ -20,9 +20,12 @@ const HANDSHAKE_S = 10;
 export function connectWire(url: URL, headers: Record<string, string>): Wire {
   const [host, secure] = [bareHost(url.hostname), url.protocol === 'wss:'];
   const stream = StampedStream.connect(host, Number(url.port || (secure ? 443 : 80)));
-  const createConnection = (): Duplex =>
-    secure ? connectTls({ socket: stream, host, servername: isIP(host) ? undefined : host }) : stream;
-  const socket = new WebSocket(url, { ...SOCKET_OPTIONS, headers, createConnection } as WebSocket.ClientOptions);
+  // HTTP takes any stream, though its types ask for a socket.
+  const createConnection = (): Socket =>
+    secure
+      ? connectTls({ socket: stream, host, servername: isIP(host) ? undefined : host })
+      : (stream as Duplex as Socket);
+  const socket = new WebSocket(url, { ...SOCKET_OPTIONS, headers, createConnection });
   const giveUp = (): void => void stream.destroy(new Error(`no answer in ${HANDSHAKE_S} s`));
   const timer = setTimeout(giveUp, HANDSHAKE_S * 1000);
   for (const event of ['open', 'close']) socket.once(event, () => clearTimeout(timer));
