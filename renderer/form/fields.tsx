@@ -25,10 +25,17 @@ function Several({ field: { path, label, choices = [], hint }, form }: ControlPr
           <label key={value} title={title}>
             <input type="checkbox" checked={chosen.includes(String(value))} onChange={() => toggle(String(value))} />
             {value}
+            {title !== value && <span class="clip small muted">{title}</span>}
           </label>
         ))}
       </div>
-      {hint && <span class="small muted">{hint}</span>}
+      {path in form.faults ? (
+        <span class="small bad" role="alert">
+          {form.faults[path]}
+        </span>
+      ) : (
+        hint && <span class="small muted">{hint}</span>
+      )}
     </fieldset>
   );
 }
@@ -122,6 +129,23 @@ export function Section({
       </summary>
       <div class="stack">{children}</div>
     </details>
+  );
+}
+
+interface GroupProps {
+  readonly title: string;
+  readonly fields: readonly FieldSpec[];
+  readonly form: Form<unknown>;
+  readonly children?: ComponentChildren;
+}
+
+/** A section of fields, which says what is set in it while it is shut. */
+export function Group({ title, fields, form, children }: GroupProps): JSX.Element {
+  return (
+    <Section title={title} note={form.summary(fields)}>
+      {children}
+      <Fields fields={fields} form={form} />
+    </Section>
   );
 }
 

@@ -45,6 +45,11 @@ function wordsOf({ kind, checked = false }: FieldSpec, value: Value | undefined)
   return words.map((word) => word.trim()).filter(Boolean);
 }
 
+function flagsOf(field: FieldSpec, word: string, quote: (word: string) => string): string[] {
+  const own = field.kind === 'check' ? field.flag : field.choices?.find(({ value }) => String(value) === word)?.flag;
+  return own ? [own] : [field.flag, quote(word)].filter(Boolean);
+}
+
 function optionOf(field: FieldSpec, words: readonly string[]): unknown {
   const [word] = words;
   switch (field.kind) {
@@ -104,9 +109,15 @@ export function valuesOf(fields: readonly FieldSpec[], options: object): Values 
 
 /** What has been set among some fields, in a few words. */
 export function summaryOf(fields: readonly FieldSpec[], values: Values): string {
-  const set = fields.map((field) => wordsOf(field, values[field.path])).filter((words) => words.length > 0);
-  if (set.length === 0) return '';
-  return fields.length === 1 ? set[0].join(', ') : `${set.length} set`;
+  return fields
+    .flatMap((field) => {
+      const words = wordsOf(field, values[field.path]);
+      if (field.kind === 'several' || words.length === 0) return words;
+      return flagsOf(field, words[0], (word) => word)
+        .join(' ')
+        .replace(/^--/, '');
+    })
+    .join(', ');
 }
 
 function inWords(issue: z.core.$ZodRawIssue): string | undefined {
@@ -137,11 +148,7 @@ function quoted(word: string, windows: boolean): string {
 
 export function commandOf(command: string, fields: readonly FieldSpec[], values: Values, windows = false): string {
   const words = fields.flatMap((field) =>
-    wordsOf(field, values[field.path]).flatMap((word) => {
-      const own =
-        field.kind === 'check' ? field.flag : field.choices?.find(({ value }) => String(value) === word)?.flag;
-      return own ?? [field.flag, quoted(word, windows)].filter(Boolean);
-    }),
+    wordsOf(field, values[field.path]).flatMap((word) => flagsOf(field, word, (typed) => quoted(typed, windows))),
   );
   return ['turnscope', command, ...words].join(' ');
 }

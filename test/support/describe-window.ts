@@ -1,6 +1,6 @@
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { describeWith, onPath } from './needs.ts';
-import { ensureDisplay, hasElectron, NEEDS_XVFB } from './window.ts';
+import { ensureDisplay, hasElectron, NEEDS_XVFB, openWindow } from './window.ts';
 
 /** `describe` for tests that open the real window, with a display for as long as they run. */
 export function describeWindow(title, body) {
@@ -12,4 +12,16 @@ export function describeWindow(title, body) {
     afterAll(() => closeDisplay());
     body();
   });
+}
+
+/** Runs `body` with a window on that home, and quits after it. Any error that the page logged fails the test. */
+export async function withWindow(home, args, body, env = {}) {
+  const window = await openWindow(args, { TURNSCOPE_HOME: home, ...env });
+  try {
+    const result = await body(window);
+    expect(window.errors).toEqual([]);
+    return result;
+  } finally {
+    await window.app.close();
+  }
 }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Calibration } from '../../../calibration/record.ts';
+import { PROFILE_NAMES } from '../../../engine/network/profiles.ts';
 import { figure } from '../../../engine/report/words.ts';
 import {
   type CalibrateEvent,
@@ -16,10 +17,10 @@ import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Panel } from '../../components/panel.tsx';
 import { Busy, Empty, Failure, Notice } from '../../components/states.tsx';
 import { Fields } from '../../form/fields.tsx';
-import type { FieldSpec } from '../../form/model.ts';
+import { choicesOf, type FieldSpec } from '../../form/model.ts';
 import { SetUp } from '../../form/set-up.tsx';
 import { formOf, useDraft } from '../../form/use-form.ts';
-import { AT_ONCE, CODEC, PROFILES, WEBSOCKET_CODEC } from '../measure/call-fields.ts';
+import { AT_ONCE, CODEC, WEBSOCKET_CODEC } from '../measure/call-fields.ts';
 import { CalibrationView } from './calibration-view.tsx';
 
 const POINT: FieldSpec = {
@@ -42,21 +43,24 @@ const OVER_RTP: readonly FieldSpec[] = [
     label: 'Network profile',
     kind: 'choice',
     placeholder: 'clean',
-    choices: PROFILES.choices?.slice(1).map(({ value }) => ({ value, title: String(value) })),
+    choices: choicesOf(PROFILE_NAMES.filter((name) => name !== 'clean')),
   },
 ];
 const OVER_WEBSOCKET = [POINT, WEBSOCKET_CODEC, LOAD];
+
+const errorMs = ({ ingress, playout }: Calibration): number =>
+  Math.max(ingress.p95_abs_error_ms, playout.p95_abs_error_ms);
 
 const HISTORY: readonly Column<Calibration>[] = [
   { title: 'When', width: 170, cell: (one) => dateTime(one.measured_unix_ms), sortBy: (one) => one.measured_unix_ms },
   { title: 'Conditions', cell: (one) => one.conditions, sortBy: (one) => one.conditions },
   {
     title: 'p95 ms',
-    hint: 'Ingress error',
+    hint: 'The error at ingress or at playout, whichever is worse',
     width: 70,
     numeric: true,
-    cell: ({ ingress }) => figure(ingress.p95_abs_error_ms, 'estimate', 3),
-    sortBy: ({ ingress }) => ingress.p95_abs_error_ms,
+    cell: (one) => figure(errorMs(one), 'estimate', 3),
+    sortBy: errorMs,
   },
   {
     title: 'Verdict',

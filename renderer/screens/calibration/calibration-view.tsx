@@ -8,6 +8,8 @@ import { Notice } from '../../components/states.tsx';
 
 const DIGITS = 3;
 
+type Axis = Exclude<keyof Point, 'path_ms'>;
+
 interface ResidualsProps {
   readonly points: readonly Point[];
   readonly offGrid: readonly Point[] | undefined;
@@ -18,9 +20,9 @@ function ResidualChart({
   offGrid,
   against,
   title,
-}: ResidualsProps & { against: keyof Point; title: string }): JSX.Element {
+}: ResidualsProps & { against: Axis; title: string }): JSX.Element {
   const series = useMemo((): Series[] => {
-    const of = (from: readonly Point[], residual: keyof Point) =>
+    const of = (from: readonly Point[], residual: Axis) =>
       from.map((point) => ({ x: point[against], y: point[residual] }));
     const all: Series[] = [
       { name: 'Ingress', colour: 'ingress', as: 'points', points: of(points, 'residual_ms') },

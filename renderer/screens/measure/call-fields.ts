@@ -1,6 +1,8 @@
 // The options of a run of calls, as fields. Each names the terminal's flag for the same option.
 import { CODEC_NAMES } from '../../../engine/audio/codec-names.ts';
 import { PCM_RATES_HZ, PROTOCOL_NAMES } from '../../../engine/lines/websocket/options.ts';
+import { PROFILE_NAMES, PROFILES, type Profile } from '../../../engine/network/profiles.ts';
+import { percent } from '../../../engine/report/words.ts';
 import type { SecretName } from '../../../main/desktop/contract.ts';
 import { choicesOf, type FieldSpec, number, text } from '../../form/model.ts';
 
@@ -40,6 +42,7 @@ export const REPORT: readonly FieldSpec[] = [
 
 export const SIP: readonly FieldSpec[] = [
   text('sip.user', '--user', 'User'),
+  text('sip.passwordVariable', '--password-variable', 'Password variable', 'the usual'),
   text('sip.callerId', '--caller-id', 'Caller id'),
   text('sip.proxy', '--proxy', 'Outbound proxy'),
   text('sip.dtmf', '--dtmf', 'Keys to press first'),
@@ -59,25 +62,37 @@ export const SIP: readonly FieldSpec[] = [
     flag: '--ptime',
     label: 'Packet length (ms)',
     kind: 'choice',
-    placeholder: 'usual',
+    placeholder: '20',
     choices: choicesOf([10, 20, 30, 40, 60]),
   },
   text('sip.publicAddress', '--public-address', 'Public address'),
   text('sip.stun', '--stun', 'STUN server'),
-  { path: 'sip.rtpPorts', flag: '--rtp-ports', label: 'RTP ports', kind: 'range', placeholder: 'any' },
-  number('sip.ringTimeoutS', '--ring-timeout', 'Ring timeout (s)', ''),
+  { path: 'sip.rtpPorts', flag: '--rtp-ports', label: 'RTP ports', kind: 'range', placeholder: '16384-32767' },
+  number('sip.ringTimeoutS', '--ring-timeout', 'Ring timeout (s)', '60'),
   { path: 'sip.headers', flag: '--header', label: 'Headers', kind: 'lines', placeholder: 'X-Name: value' },
   { path: 'sip.caFile', flag: '--ca', label: 'Certificates to trust', kind: 'file' },
   { path: 'sip.certificateFile', flag: '--certificate', label: "This end's certificate and key", kind: 'file' },
   { path: 'sip.register', flag: '--register', label: 'Register first', kind: 'check' },
+  { path: 'sip.takeCall', flag: '--take-call', label: 'Wait for the agent to call', kind: 'check' },
 ];
-export const PROFILES: FieldSpec = {
-  path: 'profiles',
-  flag: '--profile',
-  label: 'Network profiles',
-  kind: 'several',
-  choices: choicesOf(['clean']),
-};
+
+function profileWords({ delayMs, jitterMs, loss }: Profile): string {
+  const lost = loss.begins / (loss.begins + loss.ends);
+  const parts = [delayMs && `${delayMs} ms`, jitterMs && `${jitterMs} ms jitter`, lost && `${percent(lost)} loss`];
+  return parts.filter(Boolean).join(', ') || 'nothing added';
+}
+
+export const NETWORK: readonly FieldSpec[] = [
+  {
+    path: 'profiles',
+    flag: '--profile',
+    label: 'Profiles',
+    kind: 'several',
+    hint: 'In each direction. Every call is made under each profile.',
+    choices: PROFILE_NAMES.map((value) => ({ value, title: profileWords(PROFILES[value]) })),
+  },
+  number('seed', '--seed', 'Seed', '0'),
+];
 
 export const STIMULI: FieldSpec = {
   path: 'stimuli',

@@ -1,11 +1,11 @@
 // The fields that every job which places calls shares. They depend on the kind of target.
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { ask } from '../../app/bridge.ts';
 import { useStored, valueOr } from '../../app/use-stored.ts';
-import { Fields, Section } from '../../form/fields.tsx';
+import { Fields, Group } from '../../form/fields.tsx';
 import type { FieldSpec, Values } from '../../form/model.ts';
 import type { Form } from '../../form/use-form.ts';
-import { lineOf, PROFILES, REPORT, STIMULI, TARGET, TIMING } from './call-fields.ts';
+import { lineOf, NETWORK, REPORT, STIMULI, TARGET, TIMING } from './call-fields.ts';
 import { SecretField } from './secret-field.tsx';
 
 const targetOf = (values: Values): string => String(values.target ?? '').trim();
@@ -13,23 +13,7 @@ const targetOf = (values: Values): string => String(values.target ?? '').trim();
 /** All that counts for this target, with a job's `own` fields, in the order of the command. */
 export function callFields(values: Values, own: readonly FieldSpec[]): FieldSpec[] {
   const line = lineOf(targetOf(values));
-  return [TARGET, ...own, STIMULI, ...(line.hasProfiles ? [PROFILES] : []), ...line.fields, ...TIMING, ...REPORT];
-}
-
-function Group({ title, fields, form, children }: GroupProps): JSX.Element {
-  return (
-    <Section title={title} note={form.summary(fields)}>
-      {children}
-      <Fields fields={fields} form={form} />
-    </Section>
-  );
-}
-
-interface GroupProps {
-  readonly title: string;
-  readonly fields: readonly FieldSpec[];
-  readonly form: Form<unknown>;
-  readonly children?: ComponentChildren;
+  return [TARGET, ...own, STIMULI, ...(line.hasProfiles ? NETWORK : []), ...line.fields, ...TIMING, ...REPORT];
 }
 
 export function CallForm({ form, own }: { form: Form<unknown>; own: readonly FieldSpec[] }): JSX.Element {
@@ -44,7 +28,7 @@ export function CallForm({ form, own }: { form: Form<unknown>; own: readonly Fie
     <>
       <Fields fields={[TARGET, ...own]} form={form} />
       <Group title="Stimuli" fields={[stimuli]} form={form} />
-      {line.hasProfiles && <Group title="Network" fields={[PROFILES]} form={form} />}
+      {line.hasProfiles && <Group title="Network" fields={NETWORK} form={form} />}
       <Group key={line.title} title={line.title} fields={line.fields} form={form}>
         {line.secret && <SecretField key={target} target={target} {...line.secret} />}
       </Group>

@@ -2,13 +2,14 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Choices } from '../../../engine/capture/choices.ts';
 import type { AnalyzeOptions } from '../../../main/jobs/analyze-options.ts';
-import { ask } from '../../app/bridge.ts';
+import { ask, shell } from '../../app/bridge.ts';
 import { attempt, close, type Document, keyOf, openPaths, storeChanged, titles, toast } from '../../app/state.ts';
 import { dayAndTime, fileName } from '../../app/words.ts';
 import { Button } from '../../components/button.tsx';
 import { Failure } from '../../components/states.tsx';
 import { RunView } from '../../viewer/run-view.tsx';
 import type { RunSource } from '../../viewer/source.ts';
+import { CallerBar } from './caller-bar.tsx';
 import { ReadingDialog } from './reading-dialog.tsx';
 import { CallerButtons, Refusals, reasonOf } from './refusals.tsx';
 import { RunActions } from './run-actions.tsx';
@@ -50,7 +51,6 @@ function OpenedView({ run, document, actions }: OpenedViewProps): JSX.Element {
 export function AnalysisScreen({ document }: { document: Document }): JSX.Element {
   const [options, setOptions] = useState<AnalyzeOptions>({ paths: [...document.paths] });
   const [reading, setReading] = useState(false);
-  const [keeping, setKeeping] = useState(false);
   const opening = useOpened(options);
   const run = opening.state === 'done' ? opening.run : undefined;
   const isLive = run?.reports.some(({ sources }) => sources[0].kind === 'run') ?? false;
@@ -58,13 +58,17 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
   const onCaller = (caller: string): void => choose({ caller, swap: undefined });
 
   async function keep(): Promise<void> {
-    setKeeping(true);
-    const { folder, refusals } = await ask('importToLibrary', options).finally(() => setKeeping(false));
+    const { folder, refusals } = await ask('importToLibrary', options);
     if (!folder) throw new Error(refusals[0]?.reason);
     storeChanged();
     close(document);
     openPaths([folder]);
     toast.set({ tone: 'good', text: 'The calls are in the library, and need their files no more.' });
+  }
+
+  async function join(): Promise<void> {
+    const joins = await shell('chooseFiles', { title: "Join the agent's trace of these calls", many: true });
+    if (joins.length > 0) setOptions({ ...options, joins });
   }
 
   function body(): JSX.Element {
@@ -83,7 +87,7 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
       );
     }
     const refusals = run?.refusals ?? [];
-    if (!run || (run.reports.length === 0 && refusals.length > 0)) {
+    if (!run || (run.reports.length === 0 && !run.traces?.length && refusals.length > 0)) {
       const reasons = opening.state === 'failed' ? [opening.message] : refusals.map(reasonOf);
       const asksForCaller = refusals.some(({ callers }) => callers);
       return (
@@ -94,32 +98,19 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
           <CallerButtons refusals={refusals} onCaller={onCaller} />
           <div class="row">
             <Button onClick={() => setReading(true)}>How to read it…</Button>
-            <Button onClick={() => close(document)}>Close</Button>
+            {options.joins ? (
+              <Button onClick={() => setOptions({ ...options, joins: undefined })}>Go on without the trace</Button>
+            ) : (
+              <Button onClick={() => close(document)}>Close</Button>
+            )}
           </div>
         </Failure>
       );
     }
-    const isForeign = !isLive && run.reports.length > 0;
     const actions = (
       <>
-        {isForeign && (
-          <Button
-            kind="quiet"
-            title={`The caller is taken to be ${run.reports[0].calls[0]?.caller}`}
-            pressed={options.choices?.swap === true}
-            onClick={() => choose({ swap: !options.choices?.swap })}
-          >
-            Swap caller
-          </Button>
-        )}
-        {isForeign && !run.isStored && (
-          <Button
-            kind="quiet"
-            icon="plus"
-            label="Keep in the library"
-            disabled={keeping}
-            onClick={() => attempt(keep)}
-          />
+        {run.reports.length > 0 && (
+          <Button kind="quiet" icon="plus" label="Join a trace" onClick={() => attempt(join)} />
         )}
         <Button kind="quiet" icon="info" label="How to read it" onClick={() => setReading(true)} />
         <RunActions source={options} document={document} />
@@ -128,6 +119,13 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
     return (
       <>
         <OpenedView key={run.handle} run={run} document={document} actions={actions} />
+        {!isLive && run.reports.length > 0 && (
+          <CallerBar
+            reports={run.reports}
+            onSwap={() => choose({ swap: !options.choices?.swap })}
+            onKeep={run.isStored ? undefined : keep}
+          />
+        )}
         <Refusals refusals={refusals} onCaller={onCaller} />
       </>
     );

@@ -5,7 +5,7 @@ import { type AnalyzeOptions, analyzeOptionsSchema } from '../../../main/jobs/an
 import { Button } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Notice } from '../../components/states.tsx';
-import { CommandLine, Fields } from '../../form/fields.tsx';
+import { CommandLine, Fields, Group } from '../../form/fields.tsx';
 import { choicesOf, type FieldSpec, number, text, valuesOf } from '../../form/model.ts';
 import { formOf, submitting, useDraft } from '../../form/use-form.ts';
 
@@ -45,13 +45,18 @@ const FOREIGN: readonly FieldSpec[] = [
   },
 ];
 const DECLARATION: readonly FieldSpec[] = [
-  number('choices.declaration.offset_ms', '--offset', 'Declared offset (ms)'),
+  number('choices.declaration.offset_ms', '--offset', 'Offset (ms)'),
   number('choices.declaration.uncertainty_ms', '--uncertainty', 'Its uncertainty (ms)'),
   {
     ...text('choices.declaration.evidence', '--evidence', 'Evidence for it'),
     hint: 'What the reference point adds is taken out of each figure, which is then marked as declared.',
     wide: true,
   },
+];
+const TRACE: readonly FieldSpec[] = [
+  { path: 'joins', flag: '--trace', label: 'Traces to join', kind: 'lines', placeholder: 'none' },
+  number('trace.clockOffsetMs', '--clock-offset', "The trace's clock less the run's (ms)", 'found from the turns'),
+  number('trace.retryTimeoutMs', '--retry-timeout', "The agent's timeout for a model (ms)", 'not known'),
 ];
 
 interface ReadingDialogProps {
@@ -65,16 +70,19 @@ interface ReadingDialogProps {
 /** What the user knows about a file that the file does not say: the options of `analyze`. */
 export function ReadingDialog({ options, isLive, onChange, onClose }: ReadingDialogProps): JSX.Element {
   const pair = options.paths.length === 2 ? [PAIR] : [];
-  const fields = [NAME, ...(isLive ? [] : [...FOREIGN, ...pair]), ...DECLARATION];
-  const form = formOf(useDraft(valuesOf([PATHS, ...fields], options)), [PATHS, ...fields], analyzeOptionsSchema);
+  const sides = [NAME, ...(isLive ? [] : [...FOREIGN, ...pair])];
+  const fields = [PATHS, ...sides, ...DECLARATION, ...TRACE];
+  const form = formOf(useDraft(valuesOf(fields, options)), fields, analyzeOptionsSchema);
   function apply(chosen: AnalyzeOptions): void {
     onClose();
-    onChange(chosen);
+    onChange({ ...chosen, paths: options.paths });
   }
   return (
     <Dialog title="How to read it" onClose={onClose}>
       <form class="stack" onSubmit={submitting(form, apply)}>
-        <Fields fields={fields} form={form} />
+        <Fields fields={sides} form={form} />
+        <Group title="Declared offset" fields={DECLARATION} form={form} />
+        <Group title="Trace" fields={TRACE} form={form} />
         {form.faults[''] && <Notice tone="bad">{form.faults['']}</Notice>}
         <CommandLine command={form.command('analyze')} />
         <div class="row actions">
