@@ -14,7 +14,13 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 
 export const callEventSchema = z.discriminatedUnion('type', [
   /** `plan` holds the stimulus of each turn to come. `scenario` names a case or other script than plain turns. */
-  event('dial', { profile: z.string(), plan: z.array(z.string()), scenario: z.string().optional() }),
+  event('dial', {
+    profile: z.string(),
+    plan: z.array(z.string()),
+    /** For each turn, the sound that is to cut into its answer, if any. */
+    interjections: z.array(z.string().nullable()).optional(),
+    scenario: z.string().optional(),
+  }),
   event('answered', {}),
   /** The RTP session as agreed, again after each change. `local` and `source` are as the capture shows them. */
   event('media', {
@@ -28,8 +34,10 @@ export const callEventSchema = z.discriminatedUnion('type', [
   event('turn_end', { turn: count }),
   /** Sound spoken over an answer. */
   event('interjection', { turn: count, stimulus: z.string(), start: sentPositionSchema }),
-  /** A named step of a scenario. */
-  event('step', { name: z.string() }),
+  /** A case's own call came to nothing, for this reason, and a plain one follows. */
+  event('control', { reason: z.string() }),
+  /** The caller's process stood still until now. */
+  event('stall', { duration_ms: z.number().positive() }),
   /** Wall time at this instant. `step_ms` is how far it jumped against the monotonic clock since the last reading. */
   event('wall_clock', { unix_ms: z.number(), step_ms: z.number().optional() }),
   /** `stopped` is the user's doing, so turns not yet spoken were never attempted. */

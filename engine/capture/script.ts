@@ -5,7 +5,7 @@ import { type StimulusRecord, sampleAtRate } from '../stimuli/record.ts';
 import { samplesIn } from '../time.ts';
 import type { CallEvent, SentPosition } from './events.ts';
 import type { LineTracks } from './line-reader.ts';
-import type { Script, ScriptedTurn } from './track.ts';
+import type { Interjection, Script, ScriptedTurn } from './track.ts';
 
 export type EventOf<Type extends CallEvent['type']> = Extract<CallEvent, { type: Type }>;
 
@@ -24,14 +24,32 @@ export function sentSample(line: LineTracks, start: SentPosition, stimulus: Stim
   return frames.firstSample[start.frame] + offset;
 }
 
+function stimulusOf(stimuli: readonly StimulusRecord[], turn: number, stimulusId: string): StimulusRecord {
+  const stimulus = stimuli.find(({ id }) => id === stimulusId);
+  if (stimulus) return stimulus;
+  throw new InputError(`Turn ${turn} played the stimulus ${stimulusId}, which run.json does not list.`);
+}
+
+function interjectionsOf(
+  events: readonly CallEvent[],
+  stimuli: readonly StimulusRecord[],
+  line: LineTracks,
+): Interjection[] | undefined {
+  const starts = new Map(eventsOf(events, 'interjection').map(({ turn, start }) => [turn, start]));
+  return eventsOf(events, 'dial')[0]?.interjections?.flatMap((stimulusId, index) => {
+    if (stimulusId === null) return [];
+    const turn = index + 1;
+    const [start, stimulus] = [starts.get(turn), stimulusOf(stimuli, turn, stimulusId)];
+    return { turn, stimulusId, startSample: start && sentSample(line, start, stimulus, stimulus.speech_start_sample) };
+  });
+}
+
 export function scriptOf(events: readonly CallEvent[], stimuli: readonly StimulusRecord[], line: LineTracks): Script {
   // A turn that was spoken again counts from its last start.
   const starts = new Map(eventsOf(events, 'turn_start').map((event) => [event.turn, event]));
   const ends = new Map(eventsOf(events, 'turn_end').map(({ turn, at_ns }) => [turn, at_ns]));
   const turns = [...starts.values()].map(({ turn, stimulus: stimulusId, start }): ScriptedTurn => {
-    const stimulus = stimuli.find(({ id }) => id === stimulusId);
-    if (!stimulus)
-      throw new InputError(`Turn ${turn} played the stimulus ${stimulusId}, which run.json does not list.`);
+    const stimulus = stimulusOf(stimuli, turn, stimulusId);
     const place = (sample: number): number => sentSample(line, start, stimulus, sample);
     return {
       turn,
@@ -43,12 +61,14 @@ export function scriptOf(events: readonly CallEvent[], stimuli: readonly Stimulu
     };
   });
   const greetingEndNs = eventsOf(events, 'greeting_end').at(-1)?.at_ns;
+  const interjections = interjectionsOf(events, stimuli, line);
   const endedBy = eventsOf(events, 'ended').at(-1)?.by;
   // A stop or a crash is none of the agent's doing, so what it cut short or prevented was never attempted.
-  if (endedBy === undefined || endedBy === 'stopped') return { turns, unspoken: [], greetingEndNs, stopped: true };
+  if (endedBy === undefined || endedBy === 'stopped')
+    return { turns, unspoken: [], interjections, greetingEndNs, stopped: true };
   const planned = (eventsOf(events, 'dial')[0]?.plan ?? []).map((stimulusId, index) => ({
     turn: index + 1,
     stimulusId,
   }));
-  return { turns, unspoken: planned.filter(({ turn }) => !starts.has(turn)), greetingEndNs };
+  return { turns, unspoken: planned.filter(({ turn }) => !starts.has(turn)), interjections, greetingEndNs };
 }

@@ -45,11 +45,20 @@ export interface ScriptedTurn {
   readonly endNs: Ns | undefined;
 }
 
+/** A sound that the caller was to cut into a turn's answer with. */
+export interface Interjection {
+  readonly turn: number;
+  readonly stimulusId: string;
+  /** Its first speech sample on the caller's track, or undefined if it was never spoken. */
+  readonly startSample: number | undefined;
+}
+
 /** What the caller of a live call set out to do, and did. */
 export interface Script {
   readonly turns: readonly ScriptedTurn[];
   /** Turns that were planned but never spoken, because the call failed or ended. They count as `call_failed`. */
   readonly unspoken: readonly { readonly turn: number; readonly stimulusId: string }[];
+  readonly interjections?: readonly Interjection[];
   /** The end of the greeting as the caller heard it, if there was one. */
   readonly greetingEndNs: Ns | undefined;
   /** The user or a crash ended the call, or it still goes on. A turn with no end then counts only if it has a figure. */

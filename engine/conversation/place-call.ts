@@ -10,9 +10,13 @@ export interface CallPlan<Connected extends Line = Line> {
   readonly profile: string;
   /** The stimulus of each turn that the script means to take. */
   readonly stimulusIds: readonly string[];
+  /** For each turn, the sound with which it means to cut into the answer, if any. */
+  readonly interjectionIds?: (string | null)[];
   readonly scenario?: string;
   /** Calls cost money, so none goes on for longer than this. */
   readonly maxCallS: number;
+  /** For a call that is not placed as the dialer places others. */
+  readonly dial?: Dialer<Connected>['dial'];
   readonly script: CallScript<Connected>;
 }
 
@@ -50,8 +54,8 @@ export async function placeCall<Connected extends Line>(
     ended: (by, reason) => end({ by, reason }),
   };
 
-  const { profile, stimulusIds, scenario, maxCallS } = plan;
-  recorder.event({ type: 'dial', at_ns: clock.now(), profile, plan: [...stimulusIds], scenario });
+  const { profile, stimulusIds, interjectionIds: interjections, scenario, maxCallS } = plan;
+  recorder.event({ type: 'dial', at_ns: clock.now(), profile, plan: [...stimulusIds], interjections, scenario });
   tell({ type: 'state', state: 'dialling' });
   const stopLogging = logWallClock(clock, recorder);
   const reason = `The call reached its limit of ${maxCallS} s. Raise --max-call to allow longer ones.`;
@@ -62,7 +66,7 @@ export async function placeCall<Connected extends Line>(
   // Hanging up at once also ends any wait for a stimulus to leave.
   signal.addEventListener('abort', () => void line?.hangUp());
   try {
-    line = await dialer.dial(context, signal);
+    line = await (plan.dial ? plan.dial(context, signal) : dialer.dial(context, signal));
     limit ??= startLimit();
     signal.throwIfAborted();
     tell({ type: 'state', state: 'answered' });

@@ -83,6 +83,11 @@ export function endTurn(call: LiveCall, turn: number): void {
   call.tell({ type: 'turn-ended', turn });
 }
 
+/** Gives up on a call in which nothing at all has come by the end of its first turns. */
+export function requireMedia({ ear }: LiveCall, turn: number, turns: number): void {
+  if (!ear.hasMedia && turn >= Math.min(TURNS_WITHOUT_MEDIA, turns)) throw new CallError(NO_MEDIA);
+}
+
 /** A plain call: one turn for each stimulus. */
 export function conversation(
   stimuli: readonly Stimulus[],
@@ -95,7 +100,7 @@ export function conversation(
       const turn = index + 1;
       await awaitReply(call, await speak(call, turn, stimulus), manners);
       endTurn(call, turn);
-      if (!call.ear.hasMedia && turn >= Math.min(TURNS_WITHOUT_MEDIA, stimuli.length)) throw new CallError(NO_MEDIA);
+      requireMedia(call, turn, stimuli.length);
     }
   };
   return { ...terms, stimulusIds: stimuli.map(({ record }) => record.id), script };

@@ -15,6 +15,8 @@ export interface SenderOptions {
   readonly leadMs: number;
   /** Sends no packet for a frame with nothing to play. */
   readonly suppressSilence?: boolean;
+  /** Without it, one is drawn. */
+  readonly ssrc?: number;
 }
 
 /** Time enough for the media loop to notice a stream's first packet. */
@@ -33,7 +35,7 @@ export class RtpSender {
   #media: Media;
   #encoder: Encoder;
   #mixer: Mixer;
-  #ssrc = randomInt(2 ** 32);
+  #ssrc: number;
   #sequence = randomInt(2 ** 15);
   /** The timestamp of the packet that was last due, and when. */
   #timestamp = randomInt(2 ** 31);
@@ -48,6 +50,7 @@ export class RtpSender {
     this.#socket = socket;
     this.#context = context;
     this.#options = options;
+    this.#ssrc = options.ssrc ?? randomInt(2 ** 32);
     this.#place = takeGridPlace(options.role);
     this.#media = media;
     this.#encoder = encoder;

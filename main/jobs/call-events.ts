@@ -1,4 +1,5 @@
 import type { TurnOutcome } from '../../engine/analysis/turn.ts';
+import type { CaseVerdict } from '../../engine/cases/schema.ts';
 import type { CallNews } from '../../engine/conversation/live-call.ts';
 
 /** The progress of a run of calls. `sound` comes only with the `monitor` option, and for one call at a time. */
@@ -15,4 +16,5 @@ export type RunEvent =
   | (Exclude<CallNews, { type: 'turn-ended' }> & { readonly call: number })
   /** `upperBound` says whether the figure shows as "≤". */
   | { readonly type: 'turn'; readonly outcome: TurnOutcome; readonly upperBound: boolean }
+  | { readonly type: 'verdict'; readonly verdict: CaseVerdict }
   | { readonly type: 'analysing' };

@@ -5,6 +5,8 @@ export interface PacketRecord {
   bytes: Buffer;
   start: number;
   end: number;
+  /** From 1, as Wireshark counts frames. */
+  number: number;
   linkType: number;
   atNs: Ns;
   /** NaN unless Turnscope wrote the file. */

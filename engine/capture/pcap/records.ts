@@ -23,6 +23,7 @@ export class RecordCutter {
     bytes: Buffer.alloc(0),
     start: 0,
     end: 0,
+    number: 0,
     linkType: 0,
     atNs: 0.5 as Ns,
     kernelNs: Number.NaN,
@@ -66,7 +67,10 @@ export class RecordCutter {
       const length = reader ? reader.lengthAt(view, at) : 0;
       this.#damaged = !(length >= LEAST_UNIT_BYTES && length <= LARGEST_UNIT_BYTES);
       if (this.#damaged || at + length > end) break;
-      if (reader?.read(view, at, length, record)) this.#take(record);
+      if (reader?.read(view, at, length, record)) {
+        record.number++;
+        this.#take(record);
+      }
       at += length;
     }
     return at;

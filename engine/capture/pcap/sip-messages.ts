@@ -10,6 +10,8 @@ const MOST_EARLY_SEGMENTS = 64;
 
 export interface CapturedSip extends Path {
   readonly atNs: Ns;
+  /** The number of the packet that ends it. */
+  readonly packet: number;
   readonly transport: 'udp' | 'tcp';
   readonly direction: number;
   readonly text: string;
@@ -47,7 +49,15 @@ export class SipCollector {
       const text = bytes.toString();
       const message = parseSipMessage(text);
       if (message)
-        this.#take({ ...pathOf(datagram), atNs: record.atNs, direction: record.direction, transport, text, message });
+        this.#take({
+          ...pathOf(datagram),
+          atNs: record.atNs,
+          packet: record.number,
+          direction: record.direction,
+          transport,
+          text,
+          message,
+        });
     }
   }
 

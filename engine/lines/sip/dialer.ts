@@ -67,7 +67,7 @@ export function createSipDialer(
         uri: next.text,
         to: uri.text.replace(/;[^@]*$/, ''),
         ...caller,
-        headers: trusted ? headers.lines : [],
+        headers: [...(trusted ? headers.lines : []), ...(outgoing.behaviour.headers ?? [])],
       };
       const outcome = await invite(leg, details, outgoing);
       if (outcome instanceof SipLine || outcome.status < 400) return outcome;

@@ -30,6 +30,15 @@ export interface CallBehaviour extends WireHooks, CallHooks, MediaHooks {
   readonly lateOffer?: boolean;
   /** A listener rings for this long before it answers. */
   readonly ringMs?: number;
+  /** Further lines for a caller's INVITE. */
+  readonly headers?: readonly string[];
+  readonly ssrc?: number;
+  /** The media goes on for this long after the call has ended. */
+  readonly lingerMs?: number;
+  /** Gets the line before the call is made or answered. */
+  opened?(line: SipLine): void | Promise<void>;
+  /** Gives a status with which a listener refuses the call, if it is to. */
+  refusal?(): number | undefined;
 }
 
 const KEY_GAP_MS = 140;
@@ -56,13 +65,17 @@ export class SipLine implements RtpLine {
   readonly call: SipCall;
   readonly negotiation: Negotiation;
   readonly #context: LineContext;
+  readonly #lingerMs: number | undefined;
   #closed: Promise<void> | undefined;
 
   /** Opens the media. The call itself is still to be made or answered. */
   static async open(leg: Leg, context: LineContext, setup: LineSetup, behaviour: CallBehaviour): Promise<SipLine> {
     const { local, remote, transport } = leg.wire.flow;
     const { rtpPorts, stun, publicAddress, ptimeMs, srtp = isEncrypted(transport) || undefined } = setup.sip;
-    const session = await RtpSession.openPair(local.address, rtpPorts, context, setup.session);
+    const session = await RtpSession.openPair(local.address, rtpPorts, context, {
+      ...setup.session,
+      ssrc: behaviour.ssrc,
+    });
     try {
       const seen = await session.seenFrom(publicAddress ? undefined : stun);
       const advertised = { ...seen, address: publicAddress ?? seen.address };
@@ -76,18 +89,27 @@ export class SipLine implements RtpLine {
       };
       leg.wire.hooks = behaviour;
       record(leg, context, setup.secretHeaders);
-      return new SipLine(leg, session, new Negotiation(session, terms, behaviour), context, behaviour);
+      const line = new SipLine(leg, session, new Negotiation(session, terms, behaviour), context, behaviour);
+      await behaviour.opened?.(line);
+      return line;
     } catch (error) {
       await session.close();
       throw error;
     }
   }
 
-  private constructor(leg: Leg, session: RtpSession, negotiation: Negotiation, context: LineContext, hooks: CallHooks) {
+  private constructor(
+    leg: Leg,
+    session: RtpSession,
+    negotiation: Negotiation,
+    context: LineContext,
+    behaviour: CallBehaviour,
+  ) {
     this.session = session;
     this.negotiation = negotiation;
     this.#context = context;
-    this.call = new SipCall(leg, negotiation, hooks);
+    this.#lingerMs = behaviour.lingerMs;
+    this.call = new SipCall(leg, negotiation, behaviour);
     this.call.onEnded = (by, reason) => this.#end(by, reason);
     negotiation.onApplied = (outcome) => outcome.catch((error: Error) => this.#end('failure', error.message));
   }
@@ -132,12 +154,16 @@ export class SipLine implements RtpLine {
   }
 
   hangUp(): Promise<void> {
-    // The media stops first, so that none follows the BYE.
-    this.#closed ??= this.session.close().then(async () => {
-      await this.call.bye();
-      this.call.leg.wire.observe(() => {});
-    });
+    this.#closed ??= this.#close();
     return this.#closed;
+  }
+
+  async #close(): Promise<void> {
+    if (this.#lingerMs) await Promise.all([this.call.bye(), sleep(this.#lingerMs)]);
+    // The media stops first, so that none follows the BYE.
+    await this.session.close();
+    await this.call.bye();
+    this.call.leg.wire.observe(() => {});
   }
 
   #end(by: 'agent' | 'failure', reason: string): void {

@@ -59,7 +59,9 @@ async function answer(
   let line: SipLine | undefined;
   try {
     line = await SipLine.open(ringing.leg, context, setup, behaviour);
-    if (behaviour.ringMs) {
+    const status = behaviour.refusal?.();
+    if (status) ringing.refuse(status);
+    else if (behaviour.ringMs) {
       ringing.ring();
       await sleep(behaviour.ringMs, undefined, { signal: AbortSignal.any([signal, ringing.settled]) }).catch(() => {});
     }

@@ -156,6 +156,21 @@ export class Negotiation implements Negotiator {
     return this.applied;
   }
 
+  /** Stops sending without a word to the far end, and listens on. */
+  mute(): Promise<void> {
+    this.#live = false;
+    if (this.#agreed) this.#agree(this.#agreed.own, this.#agreed.far);
+    return this.applied;
+  }
+
+  /** Listens for what was offered before any answer says where it comes from (RFC 3264 §5.1). */
+  listen(): Promise<void> {
+    const { codecs, peerAddress } = this.#terms;
+    const [first, ...others] = playable(formatsFor(codecs));
+    const remote = { address: peerAddress, port: 0 };
+    return this.#session.configure({ remote, formats: [first, ...others], ptimeMs: PTIME_MS, sending: false });
+  }
+
   #write(audio: AudioDescription): string {
     // RFC 3264 §8: the version goes up when, and only when, something has changed.
     if (this.#lastText && writeSdp(audio, this.#origin) !== this.#lastText) this.#origin.version++;

@@ -1,3 +1,4 @@
+import { verdictLine } from '../../../engine/cases/summary.ts';
 import { counted } from '../../../engine/report/words.ts';
 import type { RunEvent } from '../../jobs/call-events.ts';
 import { StatusLine } from '../status-line.ts';
@@ -17,6 +18,7 @@ export class RunProgress {
       status.remark(`Calibrating this host, which takes a few seconds: ${event.conditions}`);
     else if (event.type === 'remark') status.remark(event.text);
     else if (event.type === 'turn') status.remark(turnLine(event.outcome, event.upperBound));
+    else if (event.type === 'verdict') status.remark(`  ${verdictLine(event.verdict)}`);
     else if (event.type === 'analysing') status.show('Analysing');
     else if (event.type === 'state') this.#showState(event);
     else if (event.type === 'started') {

@@ -19,7 +19,7 @@ import type { Route } from './route.ts';
 /** Plausible for an agent, and no multiple of a frame. */
 const REFERENCE_DELAYS_MS = [457, 353, 806, 613, 529];
 
-function offered({ codec }: CallOptions): [CodecName, ...CodecName[]] {
+export function offered({ codec }: CallOptions): [CodecName, ...CodecName[]] {
   return codec ? [codec] : ['pcmu', 'pcma'];
 }
 

@@ -1,0 +1,86 @@
+// A judge reads as a list of demands. The first that is not met ends it, with the verdict.
+import type { Verdict } from '../../report/check/outcome.ts';
+import { afterMs, msBetween, type Ns } from '../../time.ts';
+import type { CaseRecord, Moment } from '../record.ts';
+
+export class Judgement {
+  readonly verdict: Verdict;
+  readonly reason: string;
+  readonly moments: readonly Moment[];
+  readonly applies: boolean;
+
+  constructor(verdict: Verdict, reason: string, moments: readonly (Moment | undefined)[], applies = true) {
+    this.verdict = verdict;
+    this.reason = reason;
+    this.moments = [...new Set(moments)].filter((moment) => moment !== undefined).sort((a, b) => a.atNs - b.atNs);
+    this.applies = applies;
+  }
+}
+
+type Shown = readonly (Moment | undefined)[];
+
+export function pass(reason: string, ...moments: Shown): Judgement {
+  return new Judgement('pass', reason, moments);
+}
+
+export function fail(reason: string, ...moments: Shown): never {
+  throw new Judgement('fail', reason, moments);
+}
+
+export function inconclusive(reason: string, ...moments: Shown): never {
+  throw new Judgement('inconclusive', reason, moments);
+}
+
+export function doesNotApply(reason: string, ...moments: Shown): never {
+  throw new Judgement('inconclusive', reason, moments, false);
+}
+
+export function decide(judge: (call: CaseRecord) => Judgement, call: CaseRecord): Judgement {
+  try {
+    return judge(call);
+  } catch (error) {
+    if (error instanceof Judgement) return error;
+    throw error;
+  }
+}
+
+/** Such as `500 ms` or `2.5 s`. */
+export function spanInWords(ms: number): string {
+  return Math.abs(ms) < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(2))} s`;
+}
+
+export function between(from: Moment, to: Moment): string {
+  return spanInWords(msBetween(from.atNs, to.atNs));
+}
+
+export function deadline(start: Moment, limitMs: number): Moment {
+  return { atNs: afterMs(start.atNs, limitMs), label: `${spanInWords(limitMs)} limit` };
+}
+
+function stalledMs({ stalls }: CaseRecord, fromNs: Ns, toNs: Ns): number {
+  return stalls
+    .filter(({ startNs, endNs }) => endNs > fromNs && startNs < toNs)
+    .reduce((sum, { startNs, endNs }) => sum + msBetween(startNs, endNs), 0);
+}
+
+/** Demands that what happened was in time. `what` reads on with "3 s after", as in "It hung up". */
+export function inTime(call: CaseRecord, start: Moment, event: Moment, limitMs: number, what: string): void {
+  const overMs = msBetween(start.atNs, event.atNs) - limitMs;
+  if (overMs <= 0) return;
+  const words = `${what} ${between(start, event)} after the ${start.label}. The limit is ${spanInWords(limitMs)}`;
+  const shown = [start, deadline(start, limitMs), event];
+  const lostMs = stalledMs(call, start.atNs, event.atNs);
+  if (lostMs >= overMs) inconclusive(`${words}, but this host stalled for ${spanInWords(lostMs)}.`, ...shown);
+  fail(`${words}.`, ...shown);
+}
+
+export function cutShort(call: CaseRecord, before: string, ...moments: Shown): never {
+  inconclusive(`The call ended before ${before}. ${call.failure ?? ''}`.trim(), ...moments);
+}
+
+/** Fails for something that never came, provided that the caller waited for it. */
+export function neverCame(call: CaseRecord, start: Moment, limitMs: number, reason: string): never {
+  const limit = deadline(start, limitMs);
+  if (call.endedNs < limit.atNs) cutShort(call, `${spanInWords(limitMs)} had passed since the ${start.label}`, start);
+  fail(reason, start, limit);
+}

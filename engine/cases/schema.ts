@@ -1,0 +1,35 @@
+// A case's verdict, as `cases --json` prints it and the exports hold it.
+import { z } from 'zod';
+
+export const CASE_SCHEMA = 'turnscope-case/1';
+/** The reference responder's behaviour when it has no fault. */
+export const GOOD = 'good';
+
+const verdictSchema = z.enum(['pass', 'fail', 'inconclusive']);
+
+const evidenceSchema = z.object({
+  at_ns: z.number().describe('From the start of the run.'),
+  label: z.string(),
+  from: z.enum(['caller', 'agent']).optional(),
+  packet: z.int().positive().optional().describe("Its frame number in the call's capture. A deadline has none."),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const caseVerdictSchema = z.object({
+  schema: z.literal(CASE_SCHEMA),
+  case: z.string(),
+  verdict: verdictSchema,
+  reason: z.string(),
+  applies: z.boolean().describe('False where the transport or a proxy leaves nothing to test.'),
+  unsteady: z.boolean().describe('Another repeat under the same profile gave another verdict.'),
+  rule: z.string().describe('What the caller does, and what passes.'),
+  rfc: z.string().optional(),
+  subject: z.string(),
+  profile: z.string(),
+  call: z.int().positive(),
+  capture: z.object({ uri: z.string(), sha256: z.string() }).optional(),
+  evidence: z.array(evidenceSchema),
+  behaviour: z.string().optional().describe("In a proof: `good`, or the name of the reference responder's fault."),
+  expected: verdictSchema.optional(),
+});
+export type CaseVerdict = z.infer<typeof caseVerdictSchema>;
