@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { z } from 'zod';
 import { INSTRUMENT } from '../engine/instrument.ts';
 import { thisHost } from '../engine/this-host.ts';
 import { writeWhole } from '../native/files.ts';
@@ -11,18 +12,23 @@ import { type Calibration, type Conditions, calibrationSchema } from './record.t
 /** A system update can change a host's timing. */
 const HOLDS_FOR_MS = 30 * 86_400_000;
 
-export function storeCalibration(calibration: Calibration): void {
-  const name = `${calibration.measured_unix_ms}-${randomUUID().slice(0, 8)}.json`;
-  writeWhole(join(homeFolder('calibrations'), name), `${JSON.stringify(calibration)}\n`);
+interface Measured {
+  readonly host_id: string;
+  readonly measured_unix_ms: number;
 }
 
-/** This host's calibrations, newest first. A damaged one is left out, and so gets measured again. */
-export function storedCalibrations(): Calibration[] {
-  const folder = homeFolder('calibrations');
+export function storeIn(folder: string, measured: Measured): void {
+  const name = `${measured.measured_unix_ms}-${randomUUID().slice(0, 8)}.json`;
+  writeWhole(join(homeFolder(folder), name), `${JSON.stringify(measured)}\n`);
+}
+
+/** What this host measured, newest first. A damaged file is left out, and so gets measured again. */
+export function storedIn<Stored extends Measured>(folderName: string, schema: z.ZodType<Stored>): Stored[] {
+  const folder = homeFolder(folderName);
   const { id } = thisHost();
-  const read = (name: string): Calibration[] => {
+  const read = (name: string): Stored[] => {
     try {
-      return [calibrationSchema.parse(JSON.parse(readFileSync(join(folder, name), 'utf8')))];
+      return [schema.parse(JSON.parse(readFileSync(join(folder, name), 'utf8')))];
     } catch {
       return [];
     }
@@ -30,8 +36,20 @@ export function storedCalibrations(): Calibration[] {
   return readdirSync(folder)
     .filter((name) => name.endsWith('.json'))
     .flatMap(read)
-    .filter((calibration) => calibration.host_id === id)
+    .filter((stored) => stored.host_id === id)
     .sort((one, other) => other.measured_unix_ms - one.measured_unix_ms);
+}
+
+export function isFresh({ measured_unix_ms }: Pick<Measured, 'measured_unix_ms'>): boolean {
+  return Math.abs(Date.now() - measured_unix_ms) < HOLDS_FOR_MS;
+}
+
+export function storeCalibration(calibration: Calibration): void {
+  storeIn('calibrations', calibration);
+}
+
+export function storedCalibrations(): Calibration[] {
+  return storedIn('calibrations', calibrationSchema);
 }
 
 /** The latest calibration for these conditions, unless it failed: an earlier pass does not outweigh that. */
@@ -41,7 +59,7 @@ export function fittingCalibration({ concurrency, ...exact }: Conditions): Calib
       Object.entries(exact).every(([name, value]) => holds_for[name as keyof Conditions] === value) &&
       holds_for.concurrency >= concurrency &&
       instrument_version === INSTRUMENT.version &&
-      Math.abs(Date.now() - measured_unix_ms) < HOLDS_FOR_MS,
+      isFresh({ measured_unix_ms }),
   );
   return latest?.verdict.passed ? latest : undefined;
 }

@@ -6,6 +6,7 @@ export const INTERFACE_FORMAT = 'turnscope-interface/1';
 export const interfaceCalibrationSchema = z.object({
   format: z.literal(INTERFACE_FORMAT),
   measured_unix_ms: z.number(),
+  host_id: z.string(),
   host_api: z.string(),
   output: z.string(),
   input: z.string(),
@@ -29,6 +30,8 @@ export const interfaceCalibrationSchema = z.object({
   reopen_spread_samples: z.number(),
   /** How much faster the input's clock runs than the output's. */
   drift_ppm: z.number(),
+  /** The standard error of the drift. */
+  drift_error_ppm: z.number(),
   level_dbov: z.number(),
   gain_db: z.number(),
   noise_floor_dbov: z.number(),

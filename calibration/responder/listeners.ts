@@ -10,6 +10,8 @@ export interface OpenListener {
   readonly sampleRatesHz: readonly number[];
   /** How long before it is to leave a sound must be handed to one of its lines. */
   readonly aheadMs: number;
+  /** Why its log cannot be exact, if it cannot. */
+  readonly caveat?: string;
 }
 
 /** A frame on the way in, a frame on the way out, and a tick between. */
@@ -41,6 +43,7 @@ const LISTENERS: readonly (readonly [RegExp, (options: ResponderOptions) => Prom
       return overRtp(options, (session) => createRtpListener(options.listen, session));
     },
   ],
+  [/^device:/i, async (options) => (await import('../device/listener.ts')).openDeviceListener(options)],
 ];
 
 export function openListener(options: ResponderOptions): Promise<OpenListener> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
+import { deviceOptionsSchema } from '../../engine/lines/device/options.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
 import { mockEngineOptionsSchema } from '../mock-engine/options.ts';
 
@@ -29,6 +30,7 @@ export const responderOptionsSchema = z.object({
   leadMs: z.number().min(40).max(1000).default(60),
   codecs: z.tuple([z.enum(CODEC_NAMES)], z.enum(CODEC_NAMES)).default([...CODEC_NAMES]),
   sip: sipOptionsSchema.default({}),
+  device: deviceOptionsSchema.prefault({}),
   engine: mockEngineOptionsSchema.prefault({}),
 });
 

@@ -1,6 +1,6 @@
 // The reference responder: an agent with no mind, whose latency is programmed and logged.
 import { CallError } from '../../engine/errors.ts';
-import type { CallRecorder, Line, LineContext, Listener } from '../../engine/lines/line.ts';
+import { type CallRecorder, type Line, type LineContext, type Listener, NO_RECORDER } from '../../engine/lines/line.ts';
 import { RunClock } from '../../engine/run-clock.ts';
 import { isWebsocketAddress } from '../mock-engine/options.ts';
 import { Answerer, type Stage } from './answerer.ts';
@@ -10,7 +10,8 @@ import type { Answered, Truth } from './truth.ts';
 import { loadVoice, type Voice } from './voice.ts';
 
 export type ResponderEvent =
-  { readonly type: 'listening'; readonly address: string } | ({ readonly type: 'truth' } & Answered);
+  | { readonly type: 'listening'; readonly address: string; readonly caveat?: string }
+  | ({ readonly type: 'truth' } & Answered);
 
 /** A caller that vanished without a goodbye is given up after this long. */
 const ABANDONED_MS = 120_000;
@@ -24,7 +25,7 @@ export async function respond(
   if (isWebsocketAddress(options.listen)) {
     return (await import('../mock-engine/mock-engine.ts')).runMockEngine(options, signal, tell);
   }
-  const { listener, sampleRatesHz, aheadMs } = await openListener(options);
+  const { listener, sampleRatesHz, aheadMs, caveat } = await openListener(options);
   const calls = new Set<() => Promise<void>>();
   try {
     const voices = new Map<number, Voice>();
@@ -41,7 +42,7 @@ export async function respond(
         offGrid: offGridEvery !== undefined && answers % offGridEvery === 0,
       }),
     };
-    tell({ type: 'listening', address: listener.address });
+    tell({ type: 'listening', address: listener.address, caveat });
     for (let call = 1; !signal.aborted; call++) {
       await takeCall(listener, stage, signal, calls, (truth) => tell({ type: 'truth', truth: { call, ...truth } }));
     }
@@ -69,11 +70,10 @@ async function takeCall(
   };
   // The responder keeps no capture.
   const recorder: CallRecorder = {
+    ...NO_RECORDER,
     event(event) {
       if (event.type === 'latched') callerPort = event.source.port;
     },
-    append() {},
-    packet() {},
   };
   const context: LineContext = {
     clock: stage.clock,

@@ -30,4 +30,5 @@ export type LineReader = (stored: StoredCall) => Promise<LineTracks>;
 export const LINE_READERS: Partial<Record<Manifest['line']['kind'], () => Promise<LineReader>>> = {
   rtp: async () => (await import('./rtp-call.ts')).readRtpLine,
   websocket: async () => (await import('../lines/websocket/read-call.ts')).readWebsocketLine,
+  device: async () => (await import('../lines/device/read-call.ts')).readDeviceLine,
 };

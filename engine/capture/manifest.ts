@@ -34,6 +34,8 @@ export const manifestSchema = z.object({
   /** `kind` picks the reader of the captures, and the other members are that reader's own. */
   line: z.looseObject({ kind: z.enum(['rtp', 'websocket', 'device']) }),
   point: linePointSchema,
+  /** What else a reader of the report should know, such as the round trip of the path. */
+  notes: z.array(z.string()).optional(),
   settings: z.object({
     calls: z.int().positive(),
     turns: z.int().nonnegative(),

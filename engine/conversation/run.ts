@@ -20,7 +20,7 @@ export interface Run {
 
 export type RunDescription = Pick<
   Manifest,
-  'kind' | 'target' | 'subject' | 'line' | 'point' | 'settings' | 'calibrations'
+  'kind' | 'target' | 'subject' | 'line' | 'point' | 'notes' | 'settings' | 'calibrations'
 >;
 
 /** Starts a run's clock, and writes its folder up to the first call. */

@@ -34,6 +34,9 @@ export interface CallRecorder {
   packet(packet: RecordedPacket): void;
 }
 
+/** For a call of which nothing is kept. */
+export const NO_RECORDER: CallRecorder = { event() {}, append() {}, packet() {} };
+
 export interface Endpoint {
   readonly address: string;
   readonly port: number;

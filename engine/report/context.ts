@@ -80,9 +80,9 @@ export interface JudgedCall {
 }
 
 export function runContext(manifest: Manifest): ReportContext {
-  const { id, target, started_unix_ms, host, settings, subject, point, stimuli, calibrations } = manifest;
+  const { id, target, started_unix_ms, host, settings, subject, point, stimuli, calibrations, notes } = manifest;
   const source: Source = { kind: 'run', id, name: target, started_unix_ms, host, concurrency: settings.concurrency };
-  return { source, subject, point, stimuli, calibrations };
+  return { source, subject, point, stimuli, calibrations, notes };
 }
 
 /** What a call's tracks and analysis say of it. The reader adds what only it knows, such as the profile. */

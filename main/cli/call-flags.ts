@@ -2,12 +2,14 @@
 import type { Command } from 'commander';
 import { PROFILE_NAMES } from '../../engine/network/profiles.ts';
 import type { MeasureOptions } from '../jobs/measure-options.ts';
+import { type DeviceFlags, deviceOptionsFrom, withDeviceFlags } from './device-flags.ts';
 import { type SipFlags, sipOptionsFrom, withSipFlags } from './sip-flags.ts';
 import { collect, names, number } from './values.ts';
 import { type WebsocketFlags, websocketOptionsFrom, withWebsocketFlags } from './websocket-flags.ts';
 
 export interface CallFlags
   extends SipFlags,
+    DeviceFlags,
     WebsocketFlags,
     Pick<
       MeasureOptions,
@@ -47,7 +49,7 @@ export function withCallFlags(command: Command): Command {
     .option('--no-calibrate', 'skip calibration, and give upper bounds')
     .option('--out <folder>', 'where to keep the run (default: in the library)')
     .option('--json', 'print JSON, one object a line');
-  return withWebsocketFlags(withSipFlags(command, 'caller'));
+  return withDeviceFlags(withWebsocketFlags(withSipFlags(command, 'caller')));
 }
 
 export function callOptionsFrom(target: string, flags: CallFlags): MeasureOptions {
@@ -56,6 +58,7 @@ export function callOptionsFrom(target: string, flags: CallFlags): MeasureOption
     ...{ target, calls, concurrency, codec, seed, rate, name, config, out, calibrate, authorised },
     ...websocketOptionsFrom(flags),
     sip: sipOptionsFrom(flags),
+    device: deviceOptionsFrom(flags),
     stimuli: flags.stimulus,
     profiles: flags.profile,
     patienceMs: flags.patience,

@@ -7,6 +7,7 @@ import type { RunEvent } from './call-events.ts';
 import { callOptionsSchema } from './measure-options.ts';
 
 export type { InterfaceCalibration } from '../../calibration/device/record.ts';
+export type { EchoPath } from '../../calibration/echo/record.ts';
 
 /** `full_name` is what the other jobs take as `name`, and a target as `device:NAME`. */
 export type ListedDevice = DeviceInfo & { readonly full_name: string };
@@ -32,7 +33,7 @@ export type CalibrateDeviceEvent =
 const repeats = z.int().min(1).max(1000).default(5);
 
 export const echoOptionsSchema = callOptionsSchema
-  .pick({ target: true, codec: true, authorised: true, sip: true, device: true })
+  .pick({ target: true, codec: true, authorised: true, sip: true, websocket: true, device: true })
   .extend({ repeats });
 export type EchoOptions = z.input<typeof echoOptionsSchema>;
 
@@ -41,16 +42,6 @@ export interface EchoEvent {
   readonly type: 'echo';
   readonly repeat: number;
   readonly round_trip_ms: number | null;
-}
-
-export interface EchoResult {
-  readonly target: string;
-  /** The median. */
-  readonly round_trip_ms: number;
-  readonly spread_ms: number;
-  readonly repeats_ms: readonly (number | null)[];
-  /** Why the figure is only an upper bound, if it is. */
-  readonly uncharacterised?: string;
 }
 
 export const benchOptionsSchema = z.object({

@@ -1,6 +1,7 @@
 // The options of a run of calls. The terminal, the window's form and run files all check them against this.
 import { z } from 'zod';
 import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
+import { deviceOptionsSchema } from '../../engine/lines/device/options.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
 import { websocketOptionsSchema } from '../../engine/lines/websocket/options.ts';
 import { profileNamesSchema } from '../../engine/network/options.ts';
@@ -44,6 +45,7 @@ export const callOptionsSchema = z.object({
   monitor: z.boolean().default(false),
   sip: sipOptionsSchema.default({}),
   websocket: websocketOptionsSchema.default({}),
+  device: deviceOptionsSchema.prefault({}),
   /** Where to run the mock engine, for a target that is a connector which points at it. */
   mockEngine: z.string().trim().min(1).optional(),
 });

@@ -1,6 +1,8 @@
 // What every job that places calls does around its own script: conduct, calibration, the run folder, live progress.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { echoBeside } from '../../calibration/echo/stored.ts';
+import { pathNote } from '../../calibration/echo/summary.ts';
 import type { Manifest } from '../../engine/capture/manifest.ts';
 import { refuseUsedFolder } from '../../engine/capture/run-writer.ts';
 import type { CallNews } from '../../engine/conversation/live-call.ts';
@@ -74,7 +76,7 @@ export async function runCalls(
   control: JobControl<RunEvent>,
 ): Promise<FinishedRun> {
   const { signal, progress } = control;
-  const { target, line, point } = route;
+  const { target, line } = route;
   const folder = options.out ? resolve(options.out) : newRunFolder();
   const configHash = options.config === undefined ? undefined : sha256Of(readFileSync(options.config));
   refuseUsedFolder(folder);
@@ -83,6 +85,7 @@ export async function runCalls(
   const manners = mannersFor(options, route);
   const maxCallS = options.maxCallS ?? SECONDS_FOR_A_TURN * (programme.turns + 1);
   const plans = programme.plans(manners, maxCallS);
+  const point = (await route.check?.(control, maxCallS)) ?? route.point;
   const calibrations = options.calibrate ? await route.calibrations(control) : [];
   const dialer = await route.open(control);
   try {
@@ -98,7 +101,9 @@ export async function runCalls(
       playout_target_ms: options.playoutMs,
     };
     const subject = { sut_identifier: options.name ?? target, sut_config_sha256: configHash };
-    const description = { kind: programme.kind, target, subject, line, point, settings, calibrations };
+    const echo = echoBeside(route);
+    const notes = echo && [pathNote(echo)];
+    const description = { kind: programme.kind, target, subject, line, point, notes, settings, calibrations };
     const run = beginRun(folder, description, [...new Set(programme.stimuli)]);
     progress({ type: 'started', folder, target, calls: plans.length, turns: programme.turns });
     const { tell, finish } = watch(run, plans, options.monitor, progress);

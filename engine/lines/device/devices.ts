@@ -6,6 +6,8 @@ import type { DeviceOptions, DeviceSetup } from './options.ts';
 
 const LIST_WITHIN_MS = 20_000;
 const SAFE_LEVEL_DB = -10;
+/** A sound server offers far more channels than are real. */
+const MOST_WATCHED_INPUTS = 8;
 
 export function noDriver(reason: string): InputError {
   return new InputError(
@@ -34,6 +36,11 @@ export function permissionAdvice(): string | undefined {
 
 export function withPermissionAdvice(message: string): string {
   return `${message} ${permissionAdvice() ?? ''}`.trim();
+}
+
+export function noReference({ input, reference_channel: channel }: DeviceSetup): string {
+  const remedy = `Connect output ${channel} to input ${channel} with a cable, or leave out --reference-channel.`;
+  return withPermissionAdvice(`Nothing came back on reference channel ${channel} of ${input}. ${remedy}`);
 }
 
 export function listDevices(withRates: boolean): Promise<readonly DeviceInfo[]> {
@@ -88,8 +95,10 @@ export function chooseDevice(devices: readonly DeviceInfo[], wanted: string, sid
 export interface FoundDevice {
   /** It takes no delay out yet. */
   readonly setup: DeviceSetup;
+  /** How many inputs a meter shows, and a search for a misplaced cable listens to. */
   readonly inputChannels: number;
   readonly air: boolean;
+  readonly distanceM: number | undefined;
 }
 
 export async function findDevice(name: string, options: DeviceOptions): Promise<FoundDevice> {
@@ -122,6 +131,15 @@ export async function findDevice(name: string, options: DeviceOptions): Promise<
     drift_ppm: 0,
     beyond_ms: 0,
   };
-  const air = options.air ?? (options.distanceM !== undefined || input !== output);
-  return { setup, inputChannels: input.input_channels, air };
+  const { distanceM } = options;
+  if (options.air === false && distanceM !== undefined) {
+    throw new InputError('A distance is for sound that goes through air. Leave out --distance or --no-air.');
+  }
+  const air = options.air ?? (distanceM !== undefined || input !== output);
+  return {
+    setup,
+    inputChannels: Math.max(highest, Math.min(input.input_channels, MOST_WATCHED_INPUTS)),
+    air,
+    distanceM,
+  };
 }

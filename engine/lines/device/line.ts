@@ -4,7 +4,7 @@ import { CallError } from '../../errors.ts';
 import { afterMs, afterSamples, durationMs, msBetween, type Ns, samplesIn } from '../../time.ts';
 import type { Line, LineContext, Playback } from '../line.ts';
 import { Mixer } from '../mixer.ts';
-import { withPermissionAdvice } from './devices.ts';
+import { noReference } from './devices.ts';
 import { LEAD_IN_MS, Opening } from './opening.ts';
 import type { DeviceSetup } from './options.ts';
 import { pilotAt } from './pilot.ts';
@@ -152,7 +152,8 @@ export class DeviceLine implements Line {
     this.#recording.heard(samples, reference, atNs);
     opening.hear(samples.length, reference, atNs);
     if (this.#role === 'caller' || !wasReady) this.#originNs = opening.originNs;
-    this.#filter(samples);
+    // The filter would shift the waveform by which an answerer knows a question.
+    if (this.#role === 'caller') this.#filter(samples);
     if (opening.glitch) return void this.#reopen(opening.glitch.reason);
     if (!opening.ready) return;
     this.#connecting?.resolve();
@@ -176,13 +177,8 @@ export class DeviceLine implements Line {
   }
 
   async #reopen(reason: string): Promise<void> {
-    const { input, reference_channel: channel } = this.#setup;
-    if (this.#opening.pilot?.state === 'missing') {
-      const remedy = `Connect output ${channel} to input ${channel} with a cable, or leave out --reference-channel.`;
-      return this.#fail(
-        new CallError(withPermissionAdvice(`Nothing came back on reference channel ${channel} of ${input}. ${remedy}`)),
-      );
-    }
+    const { input } = this.#setup;
+    if (this.#opening.pilot?.state === 'missing') return this.#fail(new CallError(noReference(this.#setup)));
     const lastedMs = msBetween(this.#originNs, this.#context.clock.now());
     this.#briefOpenings = lastedMs < BRIEF_MS ? this.#briefOpenings + 1 : 0;
     if (this.#briefOpenings >= MOST_BRIEF_OPENINGS) {

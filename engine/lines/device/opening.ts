@@ -41,6 +41,11 @@ export class Opening {
       : durationMs(this.length, this.#setup.sample_rate_hz) >= LEAD_IN_MS;
   }
 
+  /** The input before this index is known to be whole, unless there is a glitch. */
+  get checked(): number {
+    return this.pilot?.checked ?? Math.max(0, this.length - samplesIn(ACCOUNT_MS, this.#setup.sample_rate_hz));
+  }
+
   /** What to add to an output index of about now, for the input index of the same instant. */
   get roundTripSamples(): number {
     const { round_trip_samples, drift_ppm } = this.#setup;
@@ -59,9 +64,9 @@ export class Opening {
     if (state === 'broken') this.glitch ??= { fromSample, reason: 'the reference signal broke' };
   }
 
-  /** The driver says that it lost or made up samples. Before the pilot is found, that changes nothing. */
+  /** The driver says that it lost or made up samples. While the device settles, that changes nothing. */
   fault(reason: string): void {
-    if (this.pilot?.state === 'searching') return;
+    if (!this.ready) return;
     const fromSample = Math.max(0, this.length - samplesIn(COMPLAINT_LAG_MS, this.#setup.sample_rate_hz));
     this.glitch ??= { fromSample, reason };
   }

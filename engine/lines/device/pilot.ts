@@ -14,7 +14,7 @@ const LONGEST_ROUND_TRIP_MS = 1200;
 const LOCKED = 0.6;
 const WINDOW = 256;
 /** A window may be this much less like the pilot than the first one was. */
-const LIKENESS_KEPT = 0.85;
+const LIKENESS_KEPT = 0.78;
 /** Drift moves the lag by hundredths of a sample in a window. */
 const SLIP_SAMPLES = 0.5;
 

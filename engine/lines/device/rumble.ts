@@ -1,6 +1,33 @@
-import { toSample } from '../../audio/audio.ts';
+import { levelDbov } from '../../analysis/levels.ts';
+import { type Audio, toSample } from '../../audio/audio.ts';
+import { percentile } from '../../report/statistics.ts';
+import { samplesIn } from '../../time.ts';
 
 export const RUMBLE_CUTOFF_HZ = 150;
+/** Whole cycles of both 50 and 60 Hz. */
+const FLOOR_FRAME_MS = 100;
+const JUDGED_MS = 3000;
+/** Under this, a floor does not raise even the most sensitive threshold. */
+const HARMLESS_DBOV = -62;
+const WORTHWHILE_DB = 3;
+
+/** The level of the quietest moment, leaving out the first, in which a converter may still be muted. */
+export function floorDbov({ samples, sampleRateHz }: Audio): number {
+  const frame = samplesIn(FLOOR_FRAME_MS, sampleRateHz);
+  const count = Math.floor(samples.length / frame) - 1;
+  return percentile(
+    Array.from({ length: count }, (_, at) => levelDbov(samples, (at + 1) * frame, (at + 2) * frame)),
+    0,
+  );
+}
+
+/** Whether an input starts with hum or an offset that would raise the thresholds. Only then is it worth filtering. */
+export function hasRumble({ samples, sampleRateHz }: Audio): boolean {
+  const start = { sampleRateHz, samples: samples.slice(0, samplesIn(JUDGED_MS, sampleRateHz)) };
+  const rawDbov = floorDbov(start);
+  rumbleFilter(sampleRateHz)(start.samples);
+  return rawDbov > HARMLESS_DBOV && rawDbov - floorDbov(start) > WORTHWHILE_DB;
+}
 
 /**
  * Takes a converter's offset and most of the mains hum out of a stream, in place: a second-order Butterworth

@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
 import type { ResponderInput } from '../../../calibration/responder/options.ts';
 import type { Truth } from '../../../calibration/responder/truth.ts';
+import { type DeviceFlags, deviceOptionsFrom, withDeviceFlags } from '../device-flags.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { print, printJson } from '../output.ts';
+import { print, printJson, remark } from '../output.ts';
 import { type SipFlags, sipOptionsFrom, withSipFlags } from '../sip-flags.ts';
 import { collect, names, number } from '../values.ts';
 import { type MockEngineFlags, mockEngineOptionsFrom, withMockEngineFlags } from '../websocket-flags.ts';
 
 type Flags = MockEngineFlags &
   SipFlags &
+  DeviceFlags &
   Pick<ResponderInput, 'listen' | 'answer' | 'greeting' | 'silentEvery' | 'dtx'> & {
     readonly delay?: number[];
     readonly stimulus?: string[];
@@ -45,7 +47,7 @@ export function respondCommand(program: Command): void {
     .option('--silent-every <n>', 'leave every nth turn unanswered', number)
     .option('--dtx', 'send packets only while speaking')
     .option('--json', 'print the address and each turn as JSON');
-  withMockEngineFlags(withSipFlags(command, 'responder')).action(
+  withDeviceFlags(withMockEngineFlags(withSipFlags(command, 'responder'))).action(
     async ({ delay, stimulus, filler, holding, ramp, noise, json, ...rest }: Flags) => {
       const signal = interruptSignal();
       const { respond } = await import('../../jobs/respond.ts');
@@ -57,11 +59,13 @@ export function respondCommand(program: Command): void {
           delaysMs: delay,
           stimuli: stimulus,
           sip: sipOptionsFrom(rest),
+          device: deviceOptionsFrom(rest),
           engine: mockEngineOptionsFrom(rest),
         },
         {
           signal,
           progress(event) {
+            if (event.type === 'listening' && event.caveat) remark(event.caveat);
             if (json) printJson(event.type === 'truth' ? event.truth : { address: event.address });
             else print(event.type === 'truth' ? inWords(event.truth) : event.address);
           },

@@ -15,6 +15,8 @@ export interface Route {
   readonly point: LinePoint;
   /** Where the target is known to need less waiting than an agent does. */
   readonly manners?: Partial<Manners>;
+  /** Tries the line before any call. It gives the point as it is for calls of this length, in place of `point`. */
+  check?(control: JobControl<RunEvent>, longestCallS: number): Promise<LinePoint>;
   /** The stored ones that fit, after measuring any that are missing. */
   calibrations(control: JobControl<RunEvent>): Promise<Manifest['calibrations']>;
   open(control: JobControl<RunEvent>): Promise<Dialer>;

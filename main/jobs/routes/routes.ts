@@ -8,6 +8,7 @@ const ROUTES: readonly (readonly [RegExp, () => Promise<RouteMaker>])[] = [
   [/^sips?:/i, async () => (await import('./over-rtp.ts')).sipRoute],
   [/^rtp:/i, async () => (await import('./over-rtp.ts')).bareRtpRoute],
   [/^wss?:/i, async () => (await import('./over-websocket.ts')).websocketRoute],
+  [/^device:/i, async () => (await import('./over-device.ts')).deviceRoute],
 ];
 
 export async function routeTo(options: CallOptions): Promise<Route> {
