@@ -53,6 +53,7 @@ await build({
 });
 await bundle('dist', {
   turnscope: 'main/cli/turnscope.ts',
+  index: 'main/index.ts',
   ...entriesIn(['native', 'engine', 'calibration', 'main'], /\.(worker|child)\.ts$/),
 });
 if (process.argv.includes('--bench')) await bundle('.cache/bench', entriesIn(['bench'], /(\brun|\.bench)\.ts$/));

@@ -13,7 +13,7 @@ import { writeWhole } from '../../native/files.ts';
 import type { AnalyzeResult, CheckedAnalyzeOptions } from './analyze-options.ts';
 
 /** In a run folder. Its traces are joined to the run whenever that is analysed. */
-const KEPT_TRACES = 'traces.jsonl';
+export const KEPT_TRACES = 'traces.jsonl';
 
 interface Read {
   readonly traces: Trace[];

@@ -1,10 +1,9 @@
 // What export, compare and check work on: whatever `analyze` reads, and also JSON reports and evidence bundles.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { amended } from '../../../engine/capture/choices.ts';
 import { headOf } from '../../../engine/capture/file-bytes.ts';
-import { isRunFolder } from '../../../engine/capture/run-folder.ts';
 import { InputError } from '../../../engine/errors.ts';
 import { REPORT_FILE } from '../../../engine/report/bundle/contents.ts';
 import { isZip, MOST_MB } from '../../../engine/report/bundle/zip.ts';
@@ -16,6 +15,7 @@ import { reportSchema } from '../../../engine/report/schema.ts';
 import { withScratchFolder } from '../../../native/scratch.ts';
 import { analyze } from '../analyze.ts';
 import type { AnalyzeEvent, AnalyzeResult, CheckedAnalyzeOptions } from '../analyze-options.ts';
+import { KEPT_TRACES } from '../analyze-traces.ts';
 import type { JobControl } from '../job.ts';
 import { type Judging, judgingOf, openBundle } from './bundle.ts';
 
@@ -32,6 +32,13 @@ function reportText(path: string, head: Buffer): string | undefined {
   if (!/^\s*[[{]/.test(head.toString())) return undefined;
   const text = readText(path, LARGEST_REPORT_MB);
   return /"mrl-report\\?\//.test(text) ? text : undefined;
+}
+
+/** `analyze --out` of live runs leaves a folder with a report and no calls in it. */
+function reportOrSelf(path: string): string {
+  if (!statSync(path).isDirectory() || !existsSync(join(path, REPORT_FILE))) return path;
+  const isBare = readdirSync(path).every((name) => [REPORT_FILE, KEPT_TRACES].includes(name) || name.startsWith('.'));
+  return isBare ? join(path, REPORT_FILE) : path;
 }
 
 function unbundled(path: string, folder: string): CheckedAnalyzeOptions {
@@ -55,10 +62,7 @@ export function withSources<Result>(
     const reportFiles: Sources['reportFiles'][number][] = [];
     const recipes: Judging[] = [];
     for (const [at, named] of given.paths.entries()) {
-      // `analyze --out` of live runs leaves a folder with only a report in it.
-      const isFolderOfReport =
-        statSync(named).isDirectory() && !isRunFolder(named) && existsSync(join(named, REPORT_FILE));
-      const path = isFolderOfReport ? join(named, REPORT_FILE) : named;
+      const path = reportOrSelf(named);
       const head = statSync(path).isFile() ? await headOf(path) : Buffer.alloc(0);
       const text = reportText(path, head);
       if (text !== undefined) reportFiles.push({ path, text });
