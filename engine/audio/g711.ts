@@ -32,7 +32,7 @@ function tabled(law: Law): G711Codec {
       const codes = table;
       return {
         encode(samples) {
-          const payload = new Uint8Array(samples.length);
+          const payload = Buffer.allocUnsafe(samples.length);
           for (let index = 0; index < samples.length; index++) payload[index] = codes[samples[index] + 32_768];
           return payload;
         },

@@ -35,6 +35,7 @@ export class RtpSender {
   #media: Media;
   #encoder: Encoder;
   #mixer: Mixer;
+  #frame = new Int16Array();
   #ssrc: number;
   #sequence = randomInt(2 ** 15);
   /** The timestamp of the packet that was last due, and when. */
@@ -123,7 +124,8 @@ export class RtpSender {
   #queueFrame(): void {
     const mixer = this.#mixer;
     const { nextFrame: frame, nextDueNs: dueNs } = mixer;
-    const samples = new Int16Array(mixer.timing.frameSamples);
+    if (this.#frame.length !== mixer.timing.frameSamples) this.#frame = new Int16Array(mixer.timing.frameSamples);
+    const samples = this.#frame;
     const sounding = mixer.fill(samples);
     const { sending, formats, ptimeMs } = this.#media;
     const [{ payloadType, codec }] = formats;
@@ -158,14 +160,14 @@ export class RtpSender {
 
   #send(
     leavesNs: Ns,
-    fields: Omit<RtpFields, 'sequence' | 'ssrc'>,
+    { marker, payloadType, timestamp }: Omit<RtpFields, 'sequence' | 'ssrc'>,
     payload: Uint8Array,
     sent?: (atNs: Ns) => void,
   ): void {
     this.#sequence = (this.#sequence + 1) % 2 ** 16;
     this.#counts.packets++;
     this.#counts.octets += payload.length;
-    const packet = rtpPacket({ ...fields, sequence: this.#sequence, ssrc: this.#ssrc }, payload);
+    const packet = rtpPacket({ marker, payloadType, timestamp, sequence: this.#sequence, ssrc: this.#ssrc }, payload);
     const { remote } = this.#media;
     const { clock, recorder, ended } = this.#context;
     const queued = this.#socket.sendAt(clock.toHost(leavesNs), packet, remote, (result) => {
