@@ -16,6 +16,7 @@ export interface Finished {
 }
 
 export interface Running {
+  readonly pid: number;
   readonly firstLine: Promise<string>;
   readonly finished: Promise<Finished>;
   stop(): Promise<Finished>;
@@ -50,6 +51,7 @@ export function startTurnscope(args: readonly (string | number)[], env: NodeJS.P
     return { lines, code, wallS: (hostNow() - startNs) / 1e9, ...usage };
   });
   return {
+    pid: child.pid as number,
     firstLine: once(output, 'line').then(([line]) => line),
     finished,
     stop() {

@@ -1,4 +1,5 @@
-// Runs each benchmark in turn, or those named as arguments, and prints one Markdown table.
+// Runs each benchmark in turn, or those named as arguments, and prints one Markdown table. The soak takes half an
+// hour, so it runs only when it is named.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -10,7 +11,7 @@ const folder = packageFile('.cache', 'bench');
 const wanted = process.argv.slice(2);
 const names = readdirSync(folder)
   .flatMap((file) => /^(.+)\.bench\.js$/.exec(file)?.[1] ?? [])
-  .filter((name) => wanted.length === 0 || wanted.includes(name));
+  .filter((name) => (wanted.length === 0 ? name !== 'soak' : wanted.includes(name)));
 
 function rowsOf(name: string): Row[] {
   process.stderr.write(`Running ${name}\n`);
