@@ -12,6 +12,10 @@ const SLACK_MS = 60;
 /** Opus keeps a waveform to about 0.9. Other speech falls far under this within a word or two. */
 const SAME_SOUND = 0.7;
 
+const UNALTERED = 0.999;
+
+const firstLoudSamples = new WeakMap<KnownQuestion, number>();
+
 export interface KnownQuestion {
   readonly samples: Int16Array;
   readonly speechEndSample: number;
@@ -78,15 +82,22 @@ export function matchOpening(
   if (heard.endSample < startSample + opening + slack) return undefined;
   const firstSample = startSample - slack;
   const samples = heard.read(firstSample, startSample + opening + slack);
-  const matches = known.map((question) => {
-    const head = question.samples.subarray(0, question.speechEndSample + 1);
-    const knownStart = loudSpan(head, sampleRateHz)?.first ?? 0;
-    const lag = bestLag(head.subarray(knownStart, knownStart + opening), samples, 2 * slack);
-    const match = new Match(question, firstSample + lag - knownStart);
-    match.compare({ firstSample, samples });
-    return match;
-  });
-  return matches.filter((match) => match.stands);
+  const matchesAt = (lagOf: (knownOpening: Int16Array) => number): Match[] =>
+    known.map((question) => {
+      const head = question.samples.subarray(0, question.speechEndSample + 1);
+      const knownStart = firstLoudSamples.get(question) ?? loudSpan(head, sampleRateHz)?.first ?? 0;
+      firstLoudSamples.set(question, knownStart);
+      const match = new Match(
+        question,
+        firstSample + lagOf(head.subarray(knownStart, knownStart + opening)) - knownStart,
+      );
+      match.compare({ firstSample, samples });
+      return match;
+    });
+  // Over G.711 a question is just where its first loud block says. The search would stall a responder with many calls.
+  const inPlace = matchesAt(() => slack).filter((match) => match.likeness > UNALTERED);
+  if (inPlace.length > 0) return inPlace;
+  return matchesAt((knownOpening) => bestLag(knownOpening, samples, 2 * slack)).filter((match) => match.stands);
 }
 
 /** Scaled by the heard energy at each lag, so that a louder pitch period nearby cannot win. */

@@ -25,7 +25,8 @@ export interface CallFlags
   readonly json?: boolean;
 }
 
-export const TARGET_HELP = 'reference, sip:…, sips:…, rtp://HOST:PORT, ws://…, wss://… or device:NAME';
+export const TARGET_HELP =
+  'reference, sip:…, sips:…, rtp://HOST:PORT, ws://…, wss://…, device:NAME, command:COMMAND, a saved name or a run file (.toml)';
 
 export function withCallFlags(command: Command): Command {
   command
@@ -55,7 +56,9 @@ export function withCallFlags(command: Command): Command {
 export function callOptionsFrom(target: string, flags: CallFlags): MeasureOptions {
   const { calls, concurrency, codec, seed, rate, name, config, out, calibrate, authorised } = flags;
   return {
-    ...{ target, calls, concurrency, codec, seed, rate, name, config, out, calibrate, authorised },
+    ...{ target, calls, concurrency, codec, seed, rate, name, config, out, authorised },
+    // The flag can only turn it off, and must otherwise leave a run file its say.
+    calibrate: calibrate ? undefined : false,
     ...websocketOptionsFrom(flags),
     sip: sipOptionsFrom(flags),
     device: deviceOptionsFrom(flags),

@@ -5,6 +5,7 @@ import type { RunEvent } from '../jobs/call-events.ts';
 import type { Job } from '../jobs/job.ts';
 import { hostsToConfirm, type MeasureResult, measure } from '../jobs/measure.ts';
 import type { MeasureOptions } from '../jobs/measure-options.ts';
+import { withSaved } from '../library/targets.ts';
 import { interruptSignal } from './interrupt.ts';
 import { EXIT, plain, print, printError, printJson, remark } from './output.ts';
 import { reportView } from './views/report.ts';
@@ -25,8 +26,9 @@ async function confirmed(options: MeasureOptions): Promise<boolean> {
 
 export async function callWithProgress<Options extends MeasureOptions, Result>(
   job: Job<Options, RunEvent, Result>,
-  options: Options,
+  given: Options,
 ): Promise<Result> {
+  const options = await withSaved(given);
   const authorised = await confirmed(options);
   const view = new RunProgress();
   return job({ ...options, authorised }, { signal: interruptSignal(), progress: view.show }).finally(() =>

@@ -13,6 +13,8 @@ const waitMs = z.number().min(0).max(600_000);
 /** Whom to call, and how: what every job that places calls takes. */
 export const callOptionsSchema = z.object({
   target: z.string().trim().min(1, 'is needed'),
+  /** Where a target that is a command runs. */
+  commandFolder: z.string().optional(),
   calls: z.int().min(1).max(MOST_CALLS).default(1),
   concurrency: z.int().min(1).max(MOST_AT_ONCE).default(1),
   /** Without it, both laws of G.711 are offered. */

@@ -85,7 +85,7 @@ class Playout {
     if (this.#packets.marker[packet] && holeNs[frame] === 0 && !this.#packets.marker[this.#order[frame - 1]]) {
       if (pausedNs > 0.9 * this.#packets.durationNs(packet)) return true;
     }
-    return pausedNs > BREAK_NS && !this.#recovers(frame);
+    return pausedNs > BREAK_NS && !this.#recovers(frame, pausedNs);
   }
 
   /** Of the breaks, those that nothing in the header announces. */
@@ -95,11 +95,12 @@ class Playout {
   }
 
   /** After a stall in the network, transit comes back to what it was. After one in the sender's clock, it does not. */
-  #recovers(from: number): boolean {
+  #recovers(from: number, pausedNs: number): boolean {
     const limit = this.#reach(from, MOST_RECOVERY_FRAMES);
     let to = from + 1;
     while (to < limit && (to - from < ANCHOR_FRAMES || this.#stampNs(to) - this.#stampNs(from) < RECOVERY_NS)) to++;
-    return Math.abs(least(this.#claim.transitNs, from, to) - this.#anchorNs) < BREAK_NS;
+    // A radio link's own delay may have drifted meanwhile, so most of the way back is enough.
+    return Math.abs(least(this.#claim.transitNs, from, to) - this.#anchorNs) < Math.max(BREAK_NS, pausedNs / 2);
   }
 
   /** Whether the talkspurt that starts here is sent faster than real time: its transit falls, by more than it jitters. */

@@ -6,6 +6,7 @@ import { keychainPassword } from '../../../native/keychain.ts';
 import { InputError } from '../../errors.ts';
 import type { Credentials } from '../../sip/digest.ts';
 import type { TlsIdentity } from '../../sip/flow.ts';
+import { blankSecrets } from '../../sip/secrets.ts';
 import { isEncrypted, parseSipUri, type SipUri } from '../../sip/uri.ts';
 import type { SipOptions } from './options.ts';
 
@@ -56,6 +57,11 @@ export interface CustomHeaders {
 }
 
 const VARIABLE = /\$\{(\w+)\}/g;
+
+/** Whether a header or an address has a secret written out in it, and not the name of a variable. */
+export function holdsSecret(text: string): boolean {
+  return !/\$[{A-Z]/.test(text) && blankSecrets(text) !== text;
+}
 
 export function customHeaders({ headers = [] }: SipOptions): CustomHeaders {
   const fromEnvironment = (_: string, name: string): string => {

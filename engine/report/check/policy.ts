@@ -1,23 +1,13 @@
 // The limits that a run must keep, in TOML. The names follow rtpbench's, so that its policies work here.
-import { parse, TomlError } from 'smol-toml';
 import { z } from 'zod';
 import { InputError, validated } from '../../errors.ts';
+import { parseToml, tomlTable as table } from '../../toml.ts';
 
 const DEFAULT_SHARE = 0.05;
 
 const milliseconds = z.number('must be a number of milliseconds, without quotes or a unit').min(0).optional();
 const SHARE = 'must be a share from 0 to 1, such as 0.05 for 5%';
 const share = z.number(SHARE).min(0, SHARE).max(1, SHARE);
-
-/** A slip of the keyboard must not turn a limit off. */
-function table<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? `unknown key ${issue.keys.join(', ')}. The keys here are ${Object.keys(shape).join(', ')}.`
-        : `must be a table, with the keys ${Object.keys(shape).join(', ')}.`,
-  });
-}
 
 const latencySchema = table({
   p50: milliseconds,
@@ -61,14 +51,7 @@ export type Policy = z.infer<typeof policySchema>;
 
 /** `source` names the file in messages. */
 export function parsePolicy(text: string, source: string): Policy {
-  let value: object;
-  try {
-    value = parse(text);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    const [cause] = error.message.split('\n');
-    throw new InputError(`${source}, line ${error.line}: ${cause}. A policy is TOML, saved as UTF-8.`);
-  }
+  const value = parseToml(text, source, 'A policy');
   if (Object.keys(value).length === 0) {
     throw new InputError(`${source} sets no limit. Start with a table such as [latency.clean] and p50 = 1500.`);
   }

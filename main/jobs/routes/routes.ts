@@ -6,6 +6,7 @@ import type { Route, RouteMaker } from './route.ts';
 const ROUTES: readonly (readonly [RegExp, () => Promise<RouteMaker>])[] = [
   [/^reference$/i, async () => (await import('./over-rtp.ts')).referenceRoute],
   [/^sips?:/i, async () => (await import('./over-rtp.ts')).sipRoute],
+  [/^command:/i, async () => (await import('./by-command.ts')).commandRoute],
   [/^rtp:/i, async () => (await import('./over-rtp.ts')).bareRtpRoute],
   [/^wss?:/i, async () => (await import('./over-websocket.ts')).websocketRoute],
   [/^device:/i, async () => (await import('./over-device.ts')).deviceRoute],
@@ -15,7 +16,7 @@ export async function routeTo(options: CallOptions): Promise<Route> {
   const load = ROUTES.find(([scheme]) => scheme.test(options.target))?.[1];
   if (!load)
     throw new InputError(
-      `${options.target} is not a target. Give reference, sip:USER@HOST, sips:USER@HOST, rtp://HOST:PORT, ws://…, wss://… or device:NAME.`,
+      `${options.target} is not a target. Give reference, sip:USER@HOST, sips:USER@HOST, rtp://HOST:PORT, ws://…, wss://…, device:NAME or command:COMMAND.`,
     );
   const route = await (await load())(options);
   if (options.mockEngine === undefined) return route;
