@@ -58,14 +58,17 @@ function labelOf(command: string): string {
   return `command:${basename(program)}#${createHash('sha256').update(command).digest('hex').slice(0, 8)}`;
 }
 
+function asBadInput({ message }: Error): never {
+  throw new InputError(message);
+}
+
 export async function commandRoute(options: CallOptions): Promise<Route> {
   const command = options.target.replace(/^command:\s*/i, '');
   const key = `${options.commandFolder} ${command}`;
   const fetchAddress = (signal?: AbortSignal): Promise<string> => addressFrom(command, options.commandFolder, signal);
   // A mock engine goes round the whole route, and not round each call's.
   const routeAt = (target: string): Promise<Route> => routeTo({ ...options, target, mockEngine: undefined });
-  const address =
-    unused.get(key) ?? (await fetchAddress().catch(({ message }) => Promise.reject(new InputError(message))));
+  const address = unused.get(key) ?? (await fetchAddress().catch(asBadInput));
   unused.set(key, address);
   const first = await routeAt(address);
 
