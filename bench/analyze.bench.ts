@@ -3,43 +3,23 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { joinSamples } from '../engine/audio/audio.ts';
 import { encodeWav } from '../engine/audio/wav.ts';
-import { seededRandom } from '../engine/random.ts';
 import { isReported, type Report } from '../engine/report/schema.ts';
 import { percentile } from '../engine/report/statistics.ts';
-import { builtIn } from '../engine/stimuli/built-in.ts';
 import { hostNow } from '../native/clock.ts';
 import { homePath } from '../native/home.ts';
 import { captureHeader, captureRecords } from '../test/support/pcap.ts';
-import { Side, speech } from '../test/support/scene.ts';
+import { conversation } from '../test/support/conversation.ts';
 import { packetsOf, rtpOf } from '../test/support/wire-call.ts';
 import { turnscope } from './cli.ts';
 import { report } from './row.ts';
 
 const CALL_MS = 180_000;
-const TURN_MS = 12_000;
 const CALLS_PER_HOUR = 3_600_000 / CALL_MS;
 const CALLS_AT_ONCE = 4;
-const LINE_NOISE_DBOV = -66;
 /** The noise hides the last of each question's decay. */
 const RIGHT_WITHIN_MS = 15;
 
-async function conversation(sampleRateHz: number): Promise<{ caller: Side; agent: Side; waitsMs: number[] }> {
-  const [caller, agent] = [new Side(CALL_MS, sampleRateHz), new Side(CALL_MS, sampleRateHz)];
-  const [questions, random] = [builtIn('question'), seededRandom(1)];
-  const waitsMs = Array.from({ length: CALL_MS / TURN_MS }, () => 300 + Math.round(1200 * random()));
-  for (const [turn, waitMs] of waitsMs.entries()) {
-    const t0Ms = caller.add(
-      500 + turn * TURN_MS,
-      await speech(questions[turn % questions.length].record.id, sampleRateHz),
-    );
-    agent.add(t0Ms + waitMs, await speech('long-answer', sampleRateHz));
-  }
-  caller.addNoise(LINE_NOISE_DBOV, 2);
-  agent.addNoise(LINE_NOISE_DBOV, 3);
-  return { caller, agent, waitsMs };
-}
-
-const narrow = await conversation(8000);
+const narrow = await conversation(CALL_MS, 8000);
 const [asked, answered] = [await rtpOf(narrow.caller, { ssrc: 1 }), await rtpOf(narrow.agent, { ssrc: 2 })];
 
 function hourOfCalls(): Buffer {
@@ -122,7 +102,7 @@ report({
   met: ten.allRight && ten.wallS <= 10 * hour.wallS && ten.peakMb < 300,
 });
 
-const wide = await conversation(16_000);
+const wide = await conversation(CALL_MS, 16_000);
 const recording = homePath('call.wav');
 const channels = [wide.caller, wide.agent].map(({ samples }) => joinSamples(new Array(CALLS_PER_HOUR).fill(samples)));
 writeFileSync(recording, encodeWav(channels, 16_000));
