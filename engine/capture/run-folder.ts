@@ -1,5 +1,5 @@
 // Reaches the files of a run folder. It may come from a stranger, so no link in it is followed.
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../errors.ts';
 import type { JudgedCall } from '../report/context.ts';
@@ -29,7 +29,7 @@ export function textIn(folder: string, name: string): string | undefined {
 }
 
 export function isRunFolder(folder: string): boolean {
-  return fileIn(folder, 'run.json') !== undefined;
+  return existsSync(join(folder, 'run.json')) && fileIn(folder, 'run.json') !== undefined;
 }
 
 /** run.json, checked only for its format. */
