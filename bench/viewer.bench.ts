@@ -1,8 +1,8 @@
 // The viewer at size, in the real window and in Chromium. Times in a page include rasterising, which here is done in software.
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
-import { htmlPage } from '../engine/report/page/html-page.ts';
 import { seededRandom } from '../engine/random.ts';
+import { htmlPage } from '../engine/report/page/html-page.ts';
 import { withMeasurements } from '../engine/report/results.ts';
 import type { Report } from '../engine/report/schema.ts';
 import { percentile } from '../engine/report/statistics.ts';
@@ -10,8 +10,8 @@ import { homePath } from '../native/home.ts';
 import { blankPage, launchBrowser, showReport } from '../test/support/browser.ts';
 import { conversation } from '../test/support/conversation.ts';
 import { captureHeader, captureRecords } from '../test/support/pcap.ts';
-import { mediaOf, type Rtp, rtpOf, signallingOf, type WireCall } from '../test/support/wire-call.ts';
 import { answerDialogs, dress, ensureDisplay, type OpenWindow, openWindow } from '../test/support/window.ts';
+import { mediaOf, type Rtp, rtpOf, signallingOf, type WireCall } from '../test/support/wire-call.ts';
 import { turnscope } from './cli.ts';
 import { report } from './row.ts';
 
@@ -74,7 +74,9 @@ async function zoomFramesMs(page: Page): Promise<number[]> {
       for (const deltaY of [...Array(43).fill(-110), ...Array(43).fill(110)]) {
         await new Promise(requestAnimationFrame);
         const startMs = performance.now();
-        canvas.dispatchEvent(new WheelEvent('wheel', { deltaY, clientX: left + width * (0.4 + sweep / 31), clientY: top + 200 }));
+        canvas.dispatchEvent(
+          new WheelEvent('wheel', { deltaY, clientX: left + width * (0.4 + sweep / 31), clientY: top + 200 }),
+        );
         for (let turn = 0; turn < 3; turn++) await null;
         // Reading a pixel back forces what was drawn to be rasterised.
         canvas.getContext('2d')?.getImageData(0, 0, 1, 1);
@@ -84,12 +86,23 @@ async function zoomFramesMs(page: Page): Promise<number[]> {
     }
     return sweeps;
   });
-  return sweeps[0].map((_, step) => percentile(sweeps.map((sweep) => sweep[step]), 50) as number);
+  return sweeps[0].map(
+    (_, step) =>
+      percentile(
+        sweeps.map((sweep) => sweep[step]),
+        50,
+      ) as number,
+  );
 }
 
 async function openInWindow(window: OpenWindow, path: string): Promise<void> {
   await answerDialogs(window, path);
-  await window.app.evaluate(({ Menu }) => Menu.getApplicationMenu()?.items.flatMap(({ submenu }) => submenu?.items ?? []).find(({ label }) => label.startsWith('Open Capture'))?.click());
+  await window.app.evaluate(({ Menu }) =>
+    Menu.getApplicationMenu()
+      ?.items.flatMap(({ submenu }) => submenu?.items ?? [])
+      .find(({ label }) => label.startsWith('Open Capture'))
+      ?.click(),
+  );
   await shown(window.page, 'main:not([hidden]) .median');
 }
 
