@@ -10,7 +10,9 @@ import { LONGEST_LOOP_MS, type LoopTake, takeLoop } from './loopback.ts';
 import { impulseResponse, type LoopReading, readLoop } from './reading.ts';
 import { INTERFACE_FORMAT, type InterfaceCalibration } from './record.ts';
 
-const OPENINGS = 3;
+/** A long loop is waited out in each opening, so it gets fewer. */
+const OPENINGS = { usual: 3, ofLongLoop: 2 };
+const LONG_LOOP_MS = 500;
 const MOST_GLITCHES = 4;
 /** Two devices have two clocks, whose drift needs a longer look. */
 const PIECES = { first: 5, firstOfTwoClocks: 25, later: 3 };
@@ -57,8 +59,9 @@ async function readOpenings(device: FoundDevice, { signal, opening, heard }: Int
   const { setup } = device;
   const opened: Opened[number][] = [];
   let expectedSamples: number | undefined;
-  for (let glitches = 0; opened.length < OPENINGS; ) {
-    opening(opened.length, OPENINGS);
+  let total = OPENINGS.usual;
+  for (let glitches = 0; opened.length < total; ) {
+    opening(opened.length, total);
     const first = setup.input === setup.output ? PIECES.first : PIECES.firstOfTwoClocks;
     const pieces = opened.length === 0 ? first : PIECES.later;
     const take = await takeLoop(setup, { pieces, expectedSamples, heard }, signal);
@@ -70,6 +73,7 @@ async function readOpenings(device: FoundDevice, { signal, opening, heard }: Int
       throw await whyNothingCameBack(device, signal);
     if (reading === 'no-reference' && opened.length === 0) throw new InputError(noReference(setup));
     expectedSamples = typeof reading === 'string' ? undefined : take.roundTripSamples;
+    if (durationMs(expectedSamples ?? 0, setup.sample_rate_hz) > LONG_LOOP_MS) total = OPENINGS.ofLongLoop;
     if (typeof reading !== 'string') opened.push({ take, reading });
     else if (++glitches >= MOST_GLITCHES) {
       throw new CallError(
@@ -78,7 +82,7 @@ async function readOpenings(device: FoundDevice, { signal, opening, heard }: Int
       );
     }
   }
-  opening(OPENINGS, OPENINGS);
+  opening(total, total);
   return opened;
 }
 

@@ -12,7 +12,9 @@ import { characterise, storedInterfaces } from './characterise.ts';
 const HANDLING_BLOCKS = 4;
 
 export async function openDeviceListener({ listen, device }: ResponderOptions): Promise<OpenListener> {
-  const { setup, uncharacterised } = characterise(await findDevice(listen, device), storedInterfaces(), 0);
+  // At the end of a cable it speaks at a usual level, at which a reply's first sample is over the thresholds.
+  const found = await findDevice(listen, { ...device, levelDb: device.levelDb ?? 0 });
+  const { setup, uncharacterised } = characterise(found, storedInterfaces(), 0);
   const { reference } = await checkLevels(setup, new AbortController().signal);
   const handling = (reference?.roundTripSamples ?? setup.round_trip_samples) + HANDLING_BLOCKS * blockFramesOf(setup);
   return {

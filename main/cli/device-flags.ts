@@ -18,7 +18,7 @@ export function withDeviceFlags(command: Command): Command {
     .option('--input <name>', 'the device that listens, if it is not the one that plays')
     .option('--sample-rate <hz>', "(default: the device's own)", number)
     .option('--buffer <frames>', "the driver's buffer (default: 1024)", number)
-    .option('--level <dB>', 'the gain on all that is played, up to 0 (default: -10)', number)
+    .option('--level <dB>', 'the gain on all that is played, up to 0 (default: -10, and 0 for respond)', number)
     .option('--air', 'the sound goes through a loudspeaker and a microphone (default with --input)')
     .option('--no-air', 'the sound goes through cables only')
     .option('--distance <m>', 'through air: to what is measured, or in a calibration, to the microphone', number);
