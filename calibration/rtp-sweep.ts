@@ -32,7 +32,7 @@ export async function rtpConditions({ codec, profile, concurrency }: RtpSweep): 
 export async function sweepRtp(wanted: RtpSweep, control: SweepControl): Promise<Calibration> {
   const plan: SweepPlan = {
     conditions: await rtpConditions({ ...wanted, concurrency: Math.max(FEWEST_CALLS, wanted.concurrency) }),
-    reference: 'the reference responder, over SIP and RTP on loopback',
+    against: 'the reference responder, over SIP and RTP on loopback',
     responder: { offGridEvery: OFF_GRID_EVERY, codecs: [wanted.codec] },
     endpoint: RTP_ENDPOINT,
     dialer: (target) => createSipDialer(target, [wanted.codec], CALLER_SESSION),

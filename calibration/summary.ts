@@ -65,7 +65,7 @@ export function describeConditions({ codec, profile, concurrency, loop }: Condit
   return `${codec}, ${profile} network, up to ${concurrency} calls at once, ${loop}`;
 }
 
-export function summarise(conditions: Conditions, reference: string, result: SweepResult): Calibration {
+export function summarise(conditions: Conditions, against: string, result: SweepResult): Calibration {
   if (result.points.length === 0) {
     throw new CallError('No turn of the calibration gave a figure. Close other work, or call less at once.');
   }
@@ -76,7 +76,7 @@ export function summarise(conditions: Conditions, reference: string, result: Swe
   return {
     format: CALIBRATION_FORMAT,
     conditions: describeConditions(conditions),
-    reference,
+    against,
     measured_unix_ms: Date.now(),
     ...sweep,
     off_grid: result.offGridPoints.length > 0 ? sweepOf(result.offGridPoints) : undefined,
@@ -91,11 +91,11 @@ export function summarise(conditions: Conditions, reference: string, result: Swe
 
 /** What a report says of the instrument. A real agent's packets cannot be predicted, so it gets the worse figure. */
 export function instrumentError(calibration: Calibration, target: 'reference' | 'real'): InstrumentError {
-  const { conditions, reference, measured_unix_ms, ingress, playout } = calibration;
+  const { conditions, against, measured_unix_ms, ingress, playout } = calibration;
   const offGrid = target === 'real' ? calibration.off_grid : undefined;
   return {
     conditions,
-    reference,
+    against,
     measured_unix_ms,
     ingress: worse(ingress, offGrid?.ingress),
     playout: worse(playout, offGrid?.playout),

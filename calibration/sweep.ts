@@ -19,7 +19,7 @@ import { type SweepResult, summarise } from './summary.ts';
 export interface SweepPlan {
   readonly conditions: Conditions;
   /** What answers, and over what, in words. */
-  readonly reference: string;
+  readonly against: string;
   readonly responder: ResponderInput;
   readonly endpoint: Pick<Manifest, 'line' | 'point'>;
   dialer(target: string): Dialer;
@@ -90,5 +90,5 @@ export async function runSweep(sweep: SweepPlan, control: SweepControl): Promise
     result.offGridPoints.push(...offGridPoints);
     result.discarded += discarded;
   }
-  return summarise(sweep.conditions, sweep.reference, result);
+  return summarise(sweep.conditions, sweep.against, result);
 }

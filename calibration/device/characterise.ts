@@ -123,7 +123,7 @@ export function errorThroughLoop(setup: DeviceSetup, spreadSamples: number, meas
     ingress: error,
     playout: error,
     conditions: `${output}, ${sample_rate_hz} Hz, a buffer of ${buffer_frames}`,
-    reference: reference_channel ? `the loop on reference channel ${reference_channel}` : 'a loopback of the interface',
+    against: reference_channel ? `the loop on reference channel ${reference_channel}` : 'a loopback of the interface',
     measured_unix_ms: measuredUnixMs,
   };
 }

@@ -30,7 +30,7 @@ export async function sweepWebsocket(wanted: WebsocketSweep, control: SweepContr
   const { codec, protocol } = wanted;
   const plan = {
     conditions: await websocketConditions({ codec, concurrency: Math.max(FEWEST_CALLS, wanted.concurrency) }),
-    reference: 'the mock engine, over a WebSocket on loopback',
+    against: 'the mock engine, over a WebSocket on loopback',
     responder: { listen: 'ws://127.0.0.1:0' },
     endpoint: WEBSOCKET_ENDPOINT,
     dialer: (target: string) => createWebsocketDialer(target, codec === 'L16' ? undefined : 'pcmu', { protocol }),

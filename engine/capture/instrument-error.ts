@@ -10,8 +10,8 @@ export type ClockErrors = z.infer<typeof clockErrorsSchema>;
 export const instrumentErrorSchema = clockErrorsSchema.extend({
   /** In words: the codec, the network profile, the number of calls at once, the media loop. */
   conditions: z.string(),
-  /** What knew the truth, such as the reference responder or a loopback cable. */
-  reference: z.string(),
+  /** What knew the truth, such as a loopback cable. The draft keeps the name `reference` for a URI. */
+  against: z.string(),
   measured_unix_ms: z.number(),
 });
 export type InstrumentError = z.infer<typeof instrumentErrorSchema>;

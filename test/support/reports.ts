@@ -6,7 +6,7 @@ const ERROR = { bias_ms: 0.01, p95_abs_error_ms: 0.04 };
 export const CALIBRATION = {
   profile: 'clean',
   conditions: 'PCMU, clean, 1 call',
-  reference: 'reference responder',
+  against: 'reference responder',
   measured_unix_ms: 0,
   ingress: ERROR,
   playout: ERROR,

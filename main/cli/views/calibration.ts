@@ -16,7 +16,7 @@ function rows(label: string, sweep: Sweep | undefined): string[] {
 }
 
 export function calibrationView(calibration: Calibration): string {
-  const { conditions, reference, off_grid, channel, n_discarded, verdict } = calibration;
+  const { conditions, against, off_grid, channel, n_discarded, verdict } = calibration;
   const offGridNote = [
     '',
     "Off the grid, a packet came when none was expected, as a real agent's may.",
@@ -24,7 +24,7 @@ export function calibrationView(calibration: Calibration): string {
   ];
   return [
     `Calibration ${verdict.passed ? 'passed' : 'failed'}. ${verdict.words}`,
-    `  Against ${reference}`,
+    `  Against ${against}`,
     `  ${conditions}`,
     '',
     row('', ['bias', 'p95 error', 'points']),

@@ -65,7 +65,7 @@ function SweepRow({ title, sweep: { ingress, playout, points } }: { title: strin
 }
 
 export function CalibrationView({ calibration }: { calibration: Calibration }): JSX.Element {
-  const { verdict, conditions, reference, points, off_grid, n_discarded } = calibration;
+  const { verdict, conditions, against, points, off_grid, n_discarded } = calibration;
   return (
     <>
       <Notice tone={verdict.passed ? 'good' : 'bad'}>
@@ -89,7 +89,7 @@ export function CalibrationView({ calibration }: { calibration: Calibration }): 
             {off_grid && <SweepRow title="Off the grid, as a real agent's may be" sweep={off_grid} />}
           </tbody>
         </table>
-        <p class="small muted">{`Against ${reference}. ${conditions}. Discarded: ${n_discarded}.`}</p>
+        <p class="small muted">{`Against ${against}. ${conditions}. Discarded: ${n_discarded}.`}</p>
       </Panel>
     </>
   );

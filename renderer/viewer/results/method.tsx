@@ -70,7 +70,7 @@ function Calibration({ report: { instrument } }: { report: Report }): JSX.Elemen
         error('ingress'),
         error('playout'),
         ['Conditions', calibration.conditions],
-        ['Against', calibration.reference],
+        ['Against', calibration.against],
         ['Date', dateAndTime(calibration.measured_unix_ms)],
       ]}
     />
