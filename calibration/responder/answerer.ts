@@ -6,7 +6,8 @@ import type { RunClock } from '../../engine/run-clock.ts';
 import { afterMs, afterSamples, durationMs, msBetween, type Ns } from '../../engine/time.ts';
 import type { ResponderOptions } from './options.ts';
 import { QuestionFinder } from './question-finder.ts';
-import type { Truth } from './truth.ts';
+import { endOf, type Speech, type Stop, stopSpeech } from './stopping.ts';
+import type { StopTruth, Truth } from './truth.ts';
 import type { Voice } from './voice.ts';
 
 export interface Programme {
@@ -22,42 +23,71 @@ export interface Stage {
   readonly aheadMs: number;
   voiceAt(sampleRateHz: number): Voice;
   nextProgramme(): Programme;
+  nextStopDelayMs(): number | 'never' | undefined;
+}
+
+/** What sets one call apart from the responder's others. */
+export interface Character {
+  readonly greets?: boolean;
+  readonly greetingAfterMs?: number;
+  readonly deaf?: boolean;
+  transfer?(): Promise<void>;
+}
+
+type OfThisCall = 'call' | 'caller_port';
+
+export interface Log {
+  answered(truth: Omit<Truth, OfThisCall>): void;
+  stopped(truth: Omit<StopTruth, OfThisCall>): void;
 }
 
 const GREETING_AFTER_MS = 300;
 const MEDIA_PAUSE_MS = 300;
 /** Time for the packet with the last speech sample to be in, where the answer began before it. */
 const SETTLE_MS = 200;
+/** After a shorter interjection than this, a stopped answer goes on. */
+const BACKCHANNEL_MS = 1000;
+const RESUME_AFTER_MS = 1500;
 const OFF_GRID_MS = { least: 2, most: 17 };
 
 /** The responder's part in one call: it answers each question after the programmed delay, and tells the truth. */
 export class Answerer {
   readonly #line: Line;
   readonly #stage: Stage;
-  readonly #tell: (truth: Omit<Truth, 'call' | 'caller_port'>) => void;
+  readonly #log: Log;
+  readonly #character: Character;
   readonly #mediaPause = setTimeout(() => this.#finder?.mediaPaused(), MEDIA_PAUSE_MS);
   #noiseTimer: NodeJS.Timeout | undefined;
   #finder: QuestionFinder | undefined;
   #programme: Programme;
-  #speaking: Playback | undefined;
+  #speaking: Speech | undefined;
+  /** The utterance under way, if it cut into an answer and is no question. */
+  #interjection: { readonly startNs: Ns; readonly stop?: Promise<Stop | undefined> } | undefined;
   #turn = 0;
 
-  constructor(line: Line, stage: Stage, tell: (truth: Omit<Truth, 'call' | 'caller_port'>) => void) {
+  constructor(line: Line, stage: Stage, log: Log, character: Character = {}) {
     this.#line = line;
     this.#stage = stage;
-    this.#tell = tell;
+    this.#log = log;
+    this.#character = character;
     this.#programme = stage.nextProgramme();
     const { greeting } = stage.voiceAt(line.sampleRateHz);
-    if (stage.options.greeting) this.#speaking = line.play(greeting, afterMs(stage.clock.now(), GREETING_AFTER_MS));
+    const { greets = stage.options.greeting, greetingAfterMs = GREETING_AFTER_MS } = character;
+    if (greets) this.#say(greeting, afterMs(stage.clock.now(), greetingAfterMs));
     this.#makeNoise(stage.clock.now());
   }
 
   hear({ samples, sampleRateHz }: Audio, atNs: Ns, firstSample: number | undefined): void {
+    if (this.#character.deaf) return;
     if (this.#finder?.heard.sampleRateHz !== sampleRateHz) {
       this.#finder = new QuestionFinder(sampleRateHz, this.#stage.voiceAt(sampleRateHz).known, {
         graceMs: () => this.#programme.delayMs - this.#stage.aheadMs,
-        began: () => this.#speaking?.stop(),
-        ends: (t0) => void this.#answer(t0),
+        began: (start) => this.#began(start),
+        ends: (t0, known) => {
+          if (this.#interjection) void this.#resume(this.#interjection, t0());
+          else if (known?.asksForTransfer && this.#character.transfer) void this.#character.transfer();
+          else void this.#answer(t0);
+        },
       });
     }
     this.#mediaPause.refresh();
@@ -69,6 +99,35 @@ export class Answerer {
     clearTimeout(this.#noiseTimer);
   }
 
+  acknowledge(): void {
+    this.#speaking?.playback.stop();
+    this.#say(this.#stage.voiceAt(this.#line.sampleRateHz).acknowledgement);
+  }
+
+  #say(samples: Int16Array, atNs?: Ns): Playback {
+    this.#speaking = { samples, playback: this.#line.play(samples, atNs) };
+    return this.#speaking.playback;
+  }
+
+  #began(start: () => Ns): void {
+    const [line, speech, turn, startNs] = [this.#line, this.#speaking, this.#turn, this.#stage.clock.now()];
+    const cutsIn = speech && speech.playback.startNs < startNs && startNs < endOf(speech, line.sampleRateHz);
+    const delayMs = cutsIn ? this.#stage.nextStopDelayMs() : undefined;
+    this.#interjection = delayMs === undefined ? undefined : { startNs };
+    if (delayMs === 'never') return;
+    this.#speaking = undefined;
+    if (!speech || delayMs === undefined) return void speech?.playback.stop();
+    const stop = stopSpeech(line, speech, this.#stage.voiceAt(line.sampleRateHz).acknowledgement, start, delayMs);
+    this.#interjection = { startNs, stop };
+    void stop.then((made) => made?.truth).then((truth) => truth && this.#log.stopped({ turn, ...truth }));
+  }
+
+  async #resume({ startNs, stop }: { startNs: Ns; stop?: Promise<Stop | undefined> }, endNs: Ns): Promise<void> {
+    const made = await stop;
+    if (made && msBetween(startNs, endNs) < BACKCHANNEL_MS)
+      this.#say(made.unsaid, afterMs(made.silentNs, RESUME_AFTER_MS));
+  }
+
   async #answer(t0: () => Ns): Promise<void> {
     const { options, clock } = this.#stage;
     const { delayMs, offGrid } = this.#programme;
@@ -78,8 +137,7 @@ export class Answerer {
 
     const line = this.#line;
     const { sampleRateHz } = line;
-    const playback = line.play(this.#stage.voiceAt(sampleRateHz).reply, afterMs(t0(), delayMs));
-    this.#speaking = playback;
+    const playback = this.#say(this.#stage.voiceAt(sampleRateHz).reply, afterMs(t0(), delayMs));
     if (offGrid) {
       const { least, most } = OFF_GRID_MS;
       (line as RtpLine).session.sender.holdBack(playback.startNs, least + Math.random() * (most - least));
@@ -89,7 +147,7 @@ export class Answerer {
     const t0Ns = t0();
     const sentNs = await leaving;
     if (sentNs === undefined) return;
-    this.#tell({
+    this.#log.answered({
       turn,
       programmed_ms: delayMs,
       t0_host_ns: clock.toHost(t0Ns),

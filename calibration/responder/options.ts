@@ -22,6 +22,18 @@ export const responderOptionsSchema = z.object({
   noiseDbov: z.number().min(-90).max(-20).optional(),
   /** Leaves every turn whose number is a multiple of this unanswered. */
   silentEvery: z.int().positive().optional(),
+  /**
+   * From an interjection's first sample to the answer's last, in rotation; `never` talks on. Without it the answer stops
+   * as soon as it can, and the interjection is taken for a question.
+   */
+  stopDelaysMs: z
+    .array(z.union([spanMs, z.literal('never')]))
+    .min(1)
+    .optional(),
+  /** The sound that asks for a transfer, in place of the built-in line. */
+  transferLine: z.string().optional(),
+  /** One of the named SIP faults, for every call that does not ask for its own. */
+  fault: z.string().optional(),
   /** Sends packets only while it speaks. */
   dtx: z.boolean().default(false),
   /** Sends the first packet of every such answer off the frame grid. */

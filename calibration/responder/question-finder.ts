@@ -7,9 +7,10 @@ import { type KnownQuestion, loudSpan, type Match, matchOpening } from './recogn
 export interface QuestionListener {
   /** How long after a question's end the listener can still be told of it in time. It may be negative. */
   graceMs(): number;
-  began(atNs: Ns): void;
+  /** `start` is the stamp of the first speech sample, as well as what has been heard by then shows it. */
+  began(start: () => Ns): void;
   /** `t0` is a forecast until the last speech sample has arrived, and that sample's stamp from then on. */
-  ends(t0: () => Ns): void;
+  ends(t0: () => Ns, known?: KnownQuestion): void;
 }
 
 /** An unknown question is taken to be over after this much quiet, at the least and at the most. */
@@ -52,7 +53,7 @@ export class QuestionFinder {
     const offset = piece.firstSample + skipped;
     if (loud && !this.#utterance) {
       this.#utterance = { startSample: offset + loud.first, lastLoudSample: 0, matches: undefined };
-      this.#listener.began(heard.instantOf(offset + loud.first));
+      this.#listener.began(() => this.#startNear(offset + loud.first));
     }
     const utterance = this.#utterance;
     if (!utterance) return;
@@ -73,7 +74,7 @@ export class QuestionFinder {
     const best = matches.reduce((one, other) => (other.likeness > one.likeness ? other : one));
     const tellAt = best.speechEndSample + Math.min(0, this.#samples(this.#listener.graceMs()));
     if (this.heard.endSample > tellAt)
-      this.#end(best.speechEndSample, best.endSample + this.#samples(SHORTEST_SILENCE_MS));
+      this.#end(best.speechEndSample, best.endSample + this.#samples(SHORTEST_SILENCE_MS), best.known);
   }
 
   #followUnknown(utterance: Utterance): void {
@@ -93,10 +94,17 @@ export class QuestionFinder {
     if (speech) this.#end(from + speech.lastSample, endSample);
   }
 
-  #end(speechEndSample: number, settledSample: number): void {
+  #end(speechEndSample: number, settledSample: number, known?: KnownQuestion): void {
     this.#utterance = undefined;
     this.#settledSample = settledSample;
-    this.#listener.ends(() => this.heard.instantOf(speechEndSample));
+    this.#listener.ends(() => this.heard.instantOf(speechEndSample), known);
+  }
+
+  #startNear(loudSample: number): Ns {
+    const { heard } = this;
+    const from = loudSample - this.#samples(CONTEXT_MS);
+    const speech = annotateSpeech({ sampleRateHz: heard.sampleRateHz, samples: heard.read(from, heard.endSample) });
+    return heard.instantOf(speech ? from + speech.firstSample : loudSample);
   }
 
   #samples(milliseconds: number): number {

@@ -19,6 +19,7 @@ const firstLoudSamples = new WeakMap<KnownQuestion, number>();
 export interface KnownQuestion {
   readonly samples: Int16Array;
   readonly speechEndSample: number;
+  readonly asksForTransfer?: boolean;
 }
 
 /** The starts of the first and the last loud block, if any is. */
@@ -42,6 +43,10 @@ export class Match {
   constructor(known: KnownQuestion, firstSample: number) {
     this.#known = known;
     this.#firstSample = firstSample;
+  }
+
+  get known(): KnownQuestion {
+    return this.#known;
   }
 
   get speechEndSample(): number {

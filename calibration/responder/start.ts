@@ -2,12 +2,13 @@ import { CallError } from '../../engine/errors.ts';
 import { startChild } from '../../native/child.ts';
 import type { ResponderInput } from './options.ts';
 import type { ResponderMessage } from './responder.child.ts';
-import type { Answered, Truth } from './truth.ts';
+import type { Answered, StopTruth, Truth } from './truth.ts';
 
 export interface RunningResponder {
   readonly address: string;
   /** It grows as turns are answered. */
   readonly truths: readonly Truth[];
+  readonly stops: readonly StopTruth[];
   stop(): Promise<void>;
 }
 
@@ -18,6 +19,7 @@ export function startResponder(
 ): Promise<RunningResponder> {
   const child = startChild('responder.child');
   const truths: Truth[] = [];
+  const stops: StopTruth[] = [];
   let complaints = '';
   child.stderr?.on('data', (text) => {
     complaints = `${complaints}${text}`.slice(-2000);
@@ -30,7 +32,8 @@ export function startResponder(
   return new Promise((resolve, reject) => {
     const fail = (why: string): void => reject(new CallError(`The built-in agent did not start: ${why}`));
     child.on('message', (message: ResponderMessage) => {
-      if (message.type === 'listening') resolve({ address: message.address, truths, stop });
+      if (message.type === 'listening') resolve({ address: message.address, truths, stops, stop });
+      else if (message.type === 'stopped') stops.push(message.stop);
       else if (message.type === 'truth') {
         truths.push(message.truth);
         tell?.(message);

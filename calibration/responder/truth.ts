@@ -19,6 +19,14 @@ export interface Truth {
   readonly off_grid: boolean;
 }
 
+/** What really happened when the caller cut into an answer. */
+export interface StopTruth extends Pick<Truth, 'call' | 'turn' | 'caller_port'> {
+  readonly programmed_stop_ms: number;
+  /** From the arrival of the interjection's first sample until the answer's last left. */
+  readonly sent_ms: number;
+  readonly due_ms: number;
+}
+
 export interface Answered {
   readonly truth: Truth;
   /** The sound of the turn at the mock engine, to compare with what the caller sent and got. */

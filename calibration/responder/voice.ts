@@ -1,5 +1,6 @@
 // What the responder says and knows, at one sample rate.
 import { powerOfDbov } from '../../engine/analysis/levels.ts';
+import { KINDS } from '../../engine/barge-in/schema.ts';
 import { builtIn } from '../../engine/stimuli/built-in.ts';
 import { loadStimuli } from '../../engine/stimuli/load.ts';
 import { type StimulusKind, sampleAtRate } from '../../engine/stimuli/record.ts';
@@ -13,6 +14,8 @@ export interface Voice {
   readonly greeting: Int16Array;
   /** It starts on a loud sample, unless it fades in. */
   readonly reply: Int16Array;
+  /** A few words, for a key or a failed transfer. */
+  readonly acknowledgement: Int16Array;
   /** To play again and again, if there is to be noise. */
   readonly noise: Int16Array | undefined;
   readonly known: readonly KnownQuestion[];
@@ -40,8 +43,12 @@ export async function loadVoice(options: ResponderOptions, sampleRateHz: number)
 
   const given = options.stimuli.length > 0 ? await loadStimuli(options.stimuli) : [];
   // The user's come first, so that a moved annotation wins over the same sound built in.
-  const questions = [...given, ...builtIn('question'), ...builtIn('probe')];
-  const known = questions.map(async (question) => ({
+  const transfers = options.transferLine ? await loadStimuli([options.transferLine]) : builtIn('transfer');
+  // Known, an interjection is heard as one utterance whatever its pauses.
+  const interjections = options.stopDelaysMs ? KINDS.flatMap(builtIn) : [];
+  const questions = [...given, ...transfers, ...builtIn('question'), ...builtIn('probe'), ...interjections];
+  const known = questions.map(async (question, at) => ({
+    asksForTransfer: at >= given.length && at < given.length + transfers.length,
     samples: await samplesAt(question, sampleRateHz),
     speechEndSample: sampleAtRate(question.record, question.record.speech_end_sample, sampleRateHz),
   }));
@@ -49,6 +56,7 @@ export async function loadVoice(options: ResponderOptions, sampleRateHz: number)
     sampleRateHz,
     greeting: await line('greeting'),
     reply,
+    acknowledgement: await line('short-answer'),
     noise: noiseDbov === undefined ? undefined : whiteNoise(noiseDbov, samplesIn(NOISE_MS, sampleRateHz)),
     known: await Promise.all(known),
   };

@@ -26,9 +26,12 @@ function unspokenTurns({ call, script }: CallTracks): DiscardedTurn[] {
  */
 export function analyseCall(tracks: CallTracks, settings: AnalysisSettings): CallAnalysis {
   const plan = planOf(tracks, settings);
+  // An answer that the caller cut into would read as a holding line, so such a turn is no measure of latency.
+  const cutInto = new Set(tracks.script?.interjections?.map(({ turn }) => turn));
+  const turns = [...plan.turns.map((planned) => judgeTurn(tracks, plan, planned, settings)), ...unspokenTurns(tracks)];
   return {
     call: tracks.call,
-    turns: [...plan.turns.map((planned) => judgeTurn(tracks, plan, planned, settings)), ...unspokenTurns(tracks)],
+    turns: turns.filter(({ turn }) => !cutInto.has(turn)),
     worstPacingDeviationMs: pacingDeviationMs(tracks.caller, 0, Infinity as Ns),
     backchannels: plan.backchannels.map(({ from, to }) => ({ startSample: from, endSample: to - 1 })),
   };

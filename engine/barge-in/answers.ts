@@ -21,19 +21,18 @@ const VARIANT_REACH_MS = 300;
 const NEAR_LOSS_MS = 10;
 const WORD_PAUSE_MS = 300;
 
-export type Timing = Omit<ReportedTrial, 'id' | 'call' | 'turn' | 'kind' | 'stimulus_id' | 'status' | 'outcome'> & {
+export type Timing = Omit<ReportedTrial, 'call' | 'turn' | 'kind' | 'stimulus_id' | 'status' | 'outcome'> & {
   /** It fell silent within the limit, for whatever reason. */
   readonly prompt: boolean;
 };
 
-export interface Cut {
-  readonly turn: number;
-  readonly stimulusId: string;
+export interface Cut extends Omit<Interjection, 'startSample'> {
   readonly startNs: Ns | undefined;
   readonly timing: Timing | Discard;
 }
 
 export interface Answers {
+  readonly call: number;
   readonly controlsMs: readonly number[];
   readonly cuts: readonly Cut[];
 }
@@ -129,14 +128,14 @@ export function answersIn(tracks: CallTracks, settings: AnalysisSettings): Answe
     )
     .flatMap((turn) => hear(tracks, plan, turn, settings).stretches.slice(0, 1))
     .map((answer) => tidy(durationMs(lengthOf(answer), tracks.agent.sampleRateHz)));
-  const cutOf = ({ turn, stimulusId, startSample }: Interjection): Cut[] => {
-    const planned = whole(turn);
+  const cutOf = ({ startSample, ...about }: Interjection): Cut[] => {
+    const planned = whole(about.turn);
     const ended = planned !== undefined && !planned.cutShort;
     if (stopped && !ended) return [];
     if (!planned || startSample === undefined)
-      return [{ turn, stimulusId, startNs: undefined, timing: ended ? 'no_answer' : 'call_failed' }];
+      return [{ ...about, startNs: undefined, timing: ended ? 'no_answer' : 'call_failed' }];
     const timing = timeCut(tracks, plan, hear(tracks, plan, planned, settings), startSample, settings);
-    return [{ turn, stimulusId, startNs: stampOf(tracks.caller, startSample), timing }];
+    return [{ ...about, startNs: stampOf(tracks.caller, startSample), timing }];
   };
-  return { controlsMs, cuts: interjections.flatMap(cutOf) };
+  return { call: tracks.call, controlsMs, cuts: interjections.flatMap(cutOf) };
 }

@@ -13,7 +13,7 @@ import {
 import type { Stimulus } from '../stimuli/stimulus.ts';
 import { afterMs, msBetween, type Ns } from '../time.ts';
 import { LEAST_CONTROLS, shortestNaturalMs } from './control.ts';
-import { STOPPED_MS } from './schema.ts';
+import { type Kind, STOPPED_MS } from './schema.ts';
 
 const INTO_ANSWER_MS = { least: 500, most: 2500 };
 /** How long a stopped answer has to resume. */
@@ -21,10 +21,15 @@ const RESUME_MS = 2500;
 /** Sound that ends this soon after the question may be its echo. */
 const ECHO_MS = 300;
 
+export interface Interjecting {
+  readonly kind: Kind;
+  readonly sound: Stimulus;
+}
+
 export interface PlannedAnswer {
   readonly question: Stimulus;
   /** A control has none. `place` is from 0 to 1, over the instants at which the caller may cut in. */
-  readonly cut?: { readonly sound: Stimulus; readonly place: number };
+  readonly cut?: Interjecting & { readonly place: number };
 }
 
 /**
@@ -32,13 +37,13 @@ export interface PlannedAnswer {
  * among each two interjections, so that no pattern in the agent's answers can fall on the controls alone.
  */
 export function schedule(
-  sounds: readonly Stimulus[],
+  sounds: readonly Interjecting[],
   questions: readonly Stimulus[],
   random: () => number,
 ): PlannedAnswer[] {
   const cuts: PlannedAnswer['cut'][] = Array(LEAST_CONTROLS).fill(undefined);
   for (let at = 0; at < sounds.length; at += 2) {
-    const block: typeof cuts = sounds.slice(at, at + 2).map((sound) => ({ sound, place: random() }));
+    const block: typeof cuts = sounds.slice(at, at + 2).map((sound) => ({ ...sound, place: random() }));
     cuts.push(...block.toSpliced(Math.floor(random() * (block.length + 1)), 0, undefined));
   }
   return cuts.map((cut, turn) => ({ question: questions[turn % questions.length], cut }));
@@ -97,7 +102,7 @@ export function bargeInPlan(
   return {
     ...terms,
     stimulusIds: answers.map(({ question }) => question.record.id),
-    interjectionIds: answers.map(({ cut }) => cut?.sound.record.id ?? null),
+    interjections: answers.map(({ cut }) => (cut ? { stimulus: cut.sound.record.id, kind: cut.kind } : null)),
     script,
   };
 }

@@ -1,41 +1,29 @@
-// The answers of a run's calls become its barge-in reports.
-import { InputError } from '../errors.ts';
-import { boundOf, boundReasons } from '../report/bound.ts';
-import { measurementId } from '../report/build.ts';
-import type { Report } from '../report/schema.ts';
+// The answers of a run's calls become the `barge_in` member of its report.
 import { distribution, tally, tidy } from '../report/statistics.ts';
-import { builtInEntries } from '../stimuli/built-in.ts';
 import type { Answers, Cut } from './answers.ts';
-import { cutShortUnderMs, shortestNaturalMs } from './control.ts';
+import { cutShortUnderMs } from './control.ts';
 import {
-  BARGE_IN_SCHEMA,
-  type BargeInReport,
+  type BargeIn,
   isReportedTrial,
   isStop,
-  KINDS,
   type Kind,
   type KindResults,
   type Outcome,
   type Trial,
 } from './schema.ts';
 
-/** As for turns: more discards than this share are the measuring host's doing. */
-const HOST_LIMIT_SHARE = 0.05;
-
-function kindOf(stimulusId: string): Kind {
-  const kind = KINDS.find((each) => each === builtInEntries().find(({ id }) => id === stimulusId)?.kind);
-  if (kind) return kind;
-  throw new InputError(`The run cut in with "${stimulusId}", which this Turnscope does not know. Upgrade it.`);
+function byKind<Value>(value: (kind: Kind) => Value): Record<Kind, Value> {
+  return { interruption: value('interruption'), backchannel: value('backchannel'), cough: value('cough') };
 }
 
-type PlacedCut = Cut & { readonly call: number; readonly kind: Kind };
+type PlacedCut = Cut & { readonly call: number };
 
 function trialOf(
   { call, turn, kind, stimulusId, startNs, timing }: PlacedCut,
   underMs: number | undefined,
   offsetMs: number,
 ): Trial {
-  const identity = { id: measurementId(call, turn), call, turn, kind, stimulus_id: stimulusId };
+  const identity = { call, turn, kind, stimulus_id: stimulusId };
   const discarded = { ...identity, status: 'discarded', start_ns: startNs && Math.round(startNs) } as const;
   if (typeof timing === 'string') return { ...discarded, discard_reason: timing };
   const { prompt, ingress_ms, playout_ms, resumed_ns, ...rest } = timing;
@@ -73,32 +61,22 @@ function resultsOf(trials: readonly Trial[]): KindResults {
   };
 }
 
-/** `report` is that of the same calls' turns, whose conditions hold for the stops too. */
-export function bargeInReport(report: Report, answersOf: (call: number) => Answers): BargeInReport {
-  const { instrument, measurement, subject, sources, captures } = report;
-  const calls = report.calls.map(({ call }) => ({ call, ...answersOf(call) }));
+export function summariseTrials(trials: Trial[], controlsMs: number[]): BargeIn {
+  const results = byKind((kind) => resultsOf(trials.filter((trial) => trial.kind === kind)));
+  return { results, control_lengths_ms: controlsMs, trials };
+}
+
+/** `offsetMs` is what the user declared that the reference point adds. */
+export function bargeInOf(calls: readonly Answers[], offsetMs = 0): BargeIn {
   const controlsMs = calls.flatMap((each) => each.controlsMs);
-  const cuts = calls.flatMap(({ call, cuts }) => cuts.map((cut) => ({ ...cut, call, kind: kindOf(cut.stimulusId) })));
-  const byKind = <Value>(value: (kind: Kind) => Value): Record<Kind, Value> =>
-    Object.fromEntries(KINDS.map((kind) => [kind, value(kind)])) as Record<Kind, Value>;
+  const cuts = calls.flatMap(({ call, cuts }) =>
+    cuts.map((cut) => ({ ...cut, call })),
+  );
   const lengthsMs = (kind: Kind): number[] =>
     cuts.flatMap((cut) => (cut.kind === kind && typeof cut.timing !== 'string' ? cut.timing.answer_length_ms : []));
   const underMs = byKind((kind) => cutShortUnderMs(lengthsMs(kind), controlsMs));
-  const trials = cuts.map((cut) => trialOf(cut, underMs[cut.kind], measurement.declaration?.offset_ms ?? 0));
-  const spoiled = cuts.filter(({ timing }) => timing === 'tx_pacing_deviation' || timing === 'audio_glitch');
-  const naturalMs = shortestNaturalMs(controlsMs);
-  return {
-    schema: BARGE_IN_SCHEMA,
-    instrument,
-    measurement,
-    subject: { sut_identifier: subject.sut_identifier, sut_config_sha256: subject.sut_config_sha256 },
-    bound: boundOf(report, false),
-    bound_reasons: boundReasons(report, 0),
-    host_limited: spoiled.length > HOST_LIMIT_SHARE * cuts.length,
-    results: byKind((kind) => resultsOf(trials.filter((trial) => trial.kind === kind))),
-    control: { lengths_ms: controlsMs, shortest_natural_ms: naturalMs === undefined ? null : tidy(naturalMs) },
-    trials,
-    sources,
-    captures,
-  };
+  return summariseTrials(
+    cuts.map((cut) => trialOf(cut, underMs[cut.kind], offsetMs)),
+    controlsMs,
+  );
 }

@@ -1,8 +1,6 @@
-// What `barge-in --json` prints, and the exports hold: one report for each network profile.
+// The `barge_in` member of a report.
 import { z } from 'zod';
-import { BOUNDS, distributionSchema, reportSchema } from '../report/schema.ts';
-
-export const BARGE_IN_SCHEMA = 'turnscope-barge-in/1';
+import { distributionSchema } from '../report/distribution.ts';
 
 export const KINDS = ['interruption', 'backchannel', 'cough'] as const;
 export type Kind = (typeof KINDS)[number];
@@ -22,6 +20,9 @@ export const DISCARDS = [
 ] as const;
 export type Discard = (typeof DISCARDS)[number];
 
+/** These are the measuring host's doing, and say nothing of the agent. */
+export const HOST_DISCARDS: readonly Discard[] = ['tx_pacing_deviation', 'audio_glitch'];
+
 export const OUTCOMES = ['stopped', 'talked_on', 'ended_anyway'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
@@ -30,7 +31,6 @@ const index = z.int().positive();
 const figure = z.number().nullable();
 
 const trialShape = {
-  id: z.string(),
   call: index,
   turn: index,
   kind: z.enum(KINDS),
@@ -78,25 +78,17 @@ const kindResultsSchema = z.object({
 });
 export type KindResults = z.infer<typeof kindResultsSchema>;
 
-export const bargeInReportSchema = reportSchema
-  .pick({ instrument: true, measurement: true, sources: true, captures: true, bound_reasons: true, host_limited: true })
-  .extend({
-    schema: z.literal(BARGE_IN_SCHEMA),
-    subject: reportSchema.shape.subject.pick({ sut_identifier: true, sut_config_sha256: true }),
-    bound: z.enum(BOUNDS),
-    results: z.record(z.enum(KINDS), kindResultsSchema),
-    control: z.object({
-      lengths_ms: z.array(z.number()).describe('Of the answers that nobody cut into.'),
-      shortest_natural_ms: figure.describe('An answer that is shorter than this did not end by itself.'),
-    }),
-    trials: z.array(trialSchema),
-  });
-export type BargeInReport = z.infer<typeof bargeInReportSchema>;
+export const bargeInSchema = z.object({
+  results: z.record(z.enum(KINDS), kindResultsSchema),
+  control_lengths_ms: z.array(z.number()).describe('Of the answers that nobody cut into.'),
+  trials: z.array(trialSchema),
+});
+export type BargeIn = z.infer<typeof bargeInSchema>;
 
 export function isReportedTrial(trial: Trial): trial is ReportedTrial {
   return trial.status === 'reported';
 }
 
-export function isStop(trial: Trial): trial is ReportedTrial {
+export function isStop(trial: Trial): trial is ReportedTrial & { outcome: 'stopped' } {
   return isReportedTrial(trial) && trial.outcome === 'stopped';
 }

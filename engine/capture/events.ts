@@ -1,5 +1,6 @@
 // calls/NNNN.events.jsonl: what the caller did and when. It holds no derived figure and no secret.
 import { z } from 'zod';
+import { KINDS } from '../barge-in/schema.ts';
 import type { Ns } from '../time.ts';
 
 export const nsSchema = z.number() as unknown as z.ZodType<Ns, number>;
@@ -18,7 +19,7 @@ export const callEventSchema = z.discriminatedUnion('type', [
     profile: z.string(),
     plan: z.array(z.string()),
     /** For each turn, the sound that is to cut into its answer, if any. */
-    interjections: z.array(z.string().nullable()).optional(),
+    interjections: z.array(z.object({ stimulus: z.string(), kind: z.enum(KINDS) }).nullable()).optional(),
     scenario: z.string().optional(),
   }),
   event('answered', {}),

@@ -36,11 +36,11 @@ function interjectionsOf(
   line: LineTracks,
 ): Interjection[] | undefined {
   const starts = new Map(eventsOf(events, 'interjection').map(({ turn, start }) => [turn, start]));
-  return eventsOf(events, 'dial')[0]?.interjections?.flatMap((stimulusId, index) => {
-    if (stimulusId === null) return [];
-    const turn = index + 1;
+  return eventsOf(events, 'dial')[0]?.interjections?.flatMap((planned, index) => {
+    if (planned === null) return [];
+    const [turn, { stimulus: stimulusId, kind }] = [index + 1, planned];
     const [start, stimulus] = [starts.get(turn), stimulusOf(stimuli, turn, stimulusId)];
-    return { turn, stimulusId, startSample: start && sentSample(line, start, stimulus, stimulus.speech_start_sample) };
+    return { turn, stimulusId, kind, startSample: start && sentSample(line, start, stimulus, stimulus.speech_start_sample) };
   });
 }
 

@@ -1,4 +1,5 @@
 // What every run, capture and recording is once it has been opened.
+import type { CaseVerdict } from '../cases/schema.ts';
 import type { CallRecord, JudgedCall, ReportContext } from '../report/context.ts';
 import type { CallTracks } from './track.ts';
 
@@ -6,6 +7,8 @@ export interface LoadedCall {
   readonly tracks: CallTracks;
   /** What only the reader knows, such as the network profile. */
   readonly record: Partial<CallRecord>;
+  /** Of a SIP case. */
+  readonly verdict?: CaseVerdict;
 }
 
 export interface SourceCall {

@@ -1,5 +1,6 @@
 // The one model that every source becomes: a live call, an audio interface, a capture or a recording.
 // It is plain data, so it crosses threads and reaches the window unchanged.
+import type { Kind } from '../barge-in/schema.ts';
 import type { Audio } from '../audio/audio.ts';
 import type { Ns } from '../time.ts';
 
@@ -47,6 +48,7 @@ export interface ScriptedTurn {
 
 /** A sound that the caller was to cut into a turn's answer with. */
 export interface Interjection {
+  readonly kind: Kind;
   readonly turn: number;
   readonly stimulusId: string;
   /** Its first speech sample on the caller's track, or undefined if it was never spoken. */

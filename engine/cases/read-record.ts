@@ -9,7 +9,7 @@ import { callFile } from '../capture/manifest.ts';
 import { type CaptureListener, readCapture } from '../capture/pcap/read-capture.ts';
 import { DIRECTION } from '../capture/pcapng.ts';
 import { fileIn } from '../capture/run-folder.ts';
-import { type Run, readCall } from '../capture/run-reader.ts';
+import type { Run } from '../capture/run-reader.ts';
 import { eventsOf } from '../capture/script.ts';
 import type { CallTracks } from '../capture/track.ts';
 import { blankHeader, readRtp } from '../rtp/packet.ts';
@@ -69,8 +69,8 @@ function listen(tracks: CallTracks, endedNs: Ns): Pick<CaseRecord, 'speech' | 'q
 }
 
 /** `events` are those of a call that has ended. */
-export async function readRecord(run: Run, call: number, events: readonly CallEvent[]): Promise<CaseRecord> {
-  const [{ sip, rtp }, tracks] = await Promise.all([readPackets(run, call), readCall(run, call)]);
+export async function readRecord(run: Run, tracks: CallTracks, events: readonly CallEvent[]): Promise<CaseRecord> {
+  const { sip, rtp } = await readPackets(run, tracks.call);
   const [{ at_ns: endedNs }] = eventsOf(events, 'ended');
   const [control] = eventsOf(events, 'control');
   const ownIds = new Set(

@@ -1,5 +1,6 @@
 // A case's verdict, as `cases --json` prints it and the exports hold it.
 import { z } from 'zod';
+import { grouped } from '../report/statistics.ts';
 
 export const CASE_SCHEMA = 'turnscope-case/1';
 /** The reference responder's behaviour when it has no fault. */
@@ -24,12 +25,21 @@ export const caseVerdictSchema = z.object({
   unsteady: z.boolean().describe('Another repeat under the same profile gave another verdict.'),
   rule: z.string().describe('What the caller does, and what passes.'),
   rfc: z.string().optional(),
-  subject: z.string(),
+  order: z.int().describe("The case's place in the list of cases."),
   profile: z.string(),
   call: z.int().positive(),
-  capture: z.object({ uri: z.string(), sha256: z.string() }).optional(),
+  capture: z.string().describe('Inside the run folder.'),
   evidence: z.array(evidenceSchema),
   behaviour: z.string().optional().describe("In a proof: `good`, or the name of the reference responder's fault."),
   expected: verdictSchema.optional(),
 });
 export type CaseVerdict = z.infer<typeof caseVerdictSchema>;
+
+/** Puts verdicts in the order of the cases, and marks those whose repeats disagree. */
+export function collated(verdicts: readonly CaseVerdict[]): CaseVerdict[] {
+  const inOrder = verdicts.toSorted((a, b) => a.order - b.order || a.call - b.call);
+  const repeats = grouped(inOrder, (each) => `${each.case} ${each.profile} ${each.behaviour}`);
+  return [...repeats.values()].flatMap((all) =>
+    all.map((each) => ({ ...each, unsteady: all.some(({ verdict }) => verdict !== each.verdict) })),
+  );
+}

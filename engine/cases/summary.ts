@@ -38,9 +38,7 @@ function countsInWords(verdicts: readonly CaseVerdict[]): string {
 function whereToLook({ evidence, capture, rfc }: CaseVerdict): string {
   const packets = [...new Set(evidence.flatMap(({ packet }) => packet ?? []))];
   const place =
-    capture && packets.length > 0
-      ? `${capture.uri}, ${packets.length > 1 ? 'packets' : 'packet'} ${packets.join(', ')}`
-      : '';
+    packets.length > 0 ? `${capture}, ${packets.length > 1 ? 'packets' : 'packet'} ${packets.join(', ')}` : '';
   const parts = [rfc, place].filter(Boolean);
   return parts.length > 0 ? `\n${parts.join('; ')}` : '';
 }
@@ -87,13 +85,9 @@ function proofFact(all: readonly CaseVerdict[]): Fact {
   ];
 }
 
-export function casesSummary(verdicts: readonly CaseVerdict[]): Block[] {
+export function casesSummary(verdicts: readonly CaseVerdict[], subject: string): Block[] {
   const byCase = (some: readonly CaseVerdict[]): CaseVerdict[][] => [...grouped(some, (each) => each.case).values()];
-  const subjects = [...grouped(verdicts, ({ subject }) => subject).keys()];
-  const groups = grouped(
-    verdicts,
-    ({ subject, profile }) => `${subjects.length > 1 ? `${subject}, profile` : 'Profile'} ${profile}`,
-  );
+  const groups = grouped(verdicts, ({ profile }) => `Profile ${profile}`);
   const body = isProof(verdicts)
     ? facts(byCase(verdicts).map(proofFact))
     : [...groups].flatMap(([heading, some]) => {
@@ -101,7 +95,7 @@ export function casesSummary(verdicts: readonly CaseVerdict[]): Block[] {
         return groups.size > 1 || some[0].profile !== 'clean' ? section(heading, list) : list;
       });
   return [
-    title(isProof(verdicts) ? 'Proof of the SIP cases' : `SIP cases: ${subjects.join(', ')}`),
+    title(isProof(verdicts) ? 'Proof of the SIP cases' : `SIP cases: ${subject}`),
     ...body,
     text(casesHeadline(verdicts), casesPassed(verdicts) ? 'good' : 'bad'),
   ];

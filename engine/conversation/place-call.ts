@@ -1,3 +1,4 @@
+import type { EventOf } from '../capture/script.ts';
 import type { CallEvent } from '../capture/events.ts';
 import { CallError } from '../errors.ts';
 import type { CallRecorder, Dialer, Line, LineContext } from '../lines/line.ts';
@@ -11,7 +12,7 @@ export interface CallPlan<Connected extends Line = Line> {
   /** The stimulus of each turn that the script means to take. */
   readonly stimulusIds: readonly string[];
   /** For each turn, the sound with which it means to cut into the answer, if any. */
-  readonly interjectionIds?: (string | null)[];
+  readonly interjections?: EventOf<'dial'>['interjections'];
   readonly scenario?: string;
   /** Calls cost money, so none goes on for longer than this. */
   readonly maxCallS: number;
@@ -54,7 +55,7 @@ export async function placeCall<Connected extends Line>(
     ended: (by, reason) => end({ by, reason }),
   };
 
-  const { profile, stimulusIds, interjectionIds: interjections, scenario, maxCallS } = plan;
+  const { profile, stimulusIds, interjections, scenario, maxCallS } = plan;
   recorder.event({ type: 'dial', at_ns: clock.now(), profile, plan: [...stimulusIds], interjections, scenario });
   tell({ type: 'state', state: 'dialling' });
   const stopLogging = logWallClock(clock, recorder);

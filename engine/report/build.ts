@@ -4,7 +4,9 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { type AnalysisSettings, type ByVariant, byVariant, STANDARD_SETTINGS } from '../analysis/settings.ts';
 import type { CallAnalysis, Search, TurnOutcome } from '../analysis/turn.ts';
+import { bargeInOf } from '../barge-in/report.ts';
 import { instrumentErrorSchema } from '../capture/instrument-error.ts';
+import { collated } from '../cases/schema.ts';
 import { INSTRUMENT } from '../instrument.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
 import { breakdownsOf } from '../traces/waterfalls/evidence.ts';
@@ -160,6 +162,12 @@ export function buildReport(context: ReportContext, calls: readonly JudgedCall[]
     ...summarise(conditions, measurements),
     notes: [...(context.notes ?? []), ...sameReplyNotes(isOwn ? [] : evidence.flatMap(({ replies }) => replies))],
     ...(breakdowns.length > 0 && { breakdowns }),
+    ...(context.kind === 'barge-in' && {
+      barge_in: bargeInOf(
+        calls.flatMap(({ answers }) => answers ?? []),
+        context.point.declaration?.offset_ms,
+      ),
+    }),
     sources: [context.source],
     calls: records.map((record) => ({
       ...record,
@@ -172,6 +180,20 @@ export function buildReport(context: ReportContext, calls: readonly JudgedCall[]
   };
 }
 
+/** One report holds all of a run's cases, whatever their codecs and profiles, and none of their turns. */
+function casesReport(context: ReportContext, calls: readonly JudgedCall[], settings: AnalysisSettings): Report {
+  const bare = calls.map(({ record, captures, analysis }) => ({
+    record,
+    captures,
+    analysis: { ...analysis, turns: [] },
+  }));
+  return {
+    ...buildReport(context, bare, settings),
+    ...conditionsOf(context, undefined, settings),
+    cases: collated(calls.flatMap(({ verdict }) => verdict ?? [])),
+  };
+}
+
 /** One report for each group of comparable calls, in the order of their first calls. */
 export function buildReports(
   context: ReportContext,
@@ -179,6 +201,7 @@ export function buildReports(
   settings: AnalysisSettings,
 ): Report[] {
   const inOrder = calls.toSorted((a, b) => a.record.call - b.record.call);
+  if (context.kind === 'cases') return [casesReport(context, inOrder, settings)];
   const groups = [...grouped(inOrder, ({ record }) => record.profile).values()].flatMap((ofProfile) => {
     const usual = ofProfile.find(({ record }) => record.codec !== NO_CODEC)?.record.codec;
     return [...grouped(ofProfile, ({ record }) => (record.codec === NO_CODEC ? usual : record.codec)).values()];

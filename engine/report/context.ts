@@ -2,10 +2,12 @@
 
 import { z } from 'zod';
 import type { CallAnalysis } from '../analysis/turn.ts';
+import type { Answers } from '../barge-in/answers.ts';
 import { streamFindingsSchema } from '../capture/findings-schema.ts';
 import { hostSchema } from '../capture/host.ts';
 import type { Manifest } from '../capture/manifest.ts';
 import type { CallTracks } from '../capture/track.ts';
+import type { CaseVerdict } from '../cases/schema.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
 import type { CallEvidence } from '../traces/waterfalls/evidence.ts';
 
@@ -60,6 +62,8 @@ export type CallRecord = z.infer<typeof callRecordSchema>;
 /** One run or file. It is plain data. */
 export interface ReportContext {
   readonly source: Source;
+  /** Of a live run. */
+  readonly kind?: Manifest['kind'];
   readonly subject: Manifest['subject'];
   readonly point: Omit<Manifest['point'], 'reference_point'> & {
     readonly reference_point: ReferencePoint;
@@ -75,6 +79,8 @@ export interface JudgedCall {
   readonly record: CallRecord;
   readonly analysis: CallAnalysis;
   readonly evidence?: CallEvidence;
+  readonly answers?: Answers;
+  readonly verdict?: CaseVerdict;
   /** The call's raw files, by their names inside the run folder. */
   readonly captures: readonly { readonly uri: string; readonly sha256: string }[];
 }
@@ -82,7 +88,7 @@ export interface JudgedCall {
 export function runContext(manifest: Manifest): ReportContext {
   const { id, target, started_unix_ms, host, settings, subject, point, stimuli, calibrations, notes } = manifest;
   const source: Source = { kind: 'run', id, name: target, started_unix_ms, host, concurrency: settings.concurrency };
-  return { source, subject, point, stimuli, calibrations, notes };
+  return { source, kind: manifest.kind, subject, point, stimuli, calibrations, notes };
 }
 
 /** What a call's tracks and analysis say of it. The reader adds what only it knows, such as the profile. */

@@ -1,8 +1,11 @@
 // One row for each turn attempted, after RFC 4180.
 import { VARIANT_NAMES } from '../analysis/settings.ts';
-import { isReported, type Measurement, type Report, type ReportedMeasurement } from './schema.ts';
+import { trialRows } from '../barge-in/rows.ts';
+import { caseRows } from '../cases/rows.ts';
+import { InputError } from '../errors.ts';
+import { isReported, kindOfRun, type Measurement, type Report, type ReportedMeasurement } from './schema.ts';
 
-type Cell = string | number | null | undefined;
+export type Cell = string | number | null | undefined;
 type Column = readonly [name: string, cell: (turn: Measurement, report: Report) => Cell];
 
 const timed = (name: string, cell: (turn: ReportedMeasurement) => Cell): Column => [
@@ -41,9 +44,22 @@ function field(cell: Cell): string {
   return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-export function turnsCsv(reports: readonly Report[]): string {
+function csv(rows: readonly (readonly Cell[])[]): string {
+  return rows.map((cells) => `${cells.map(field).join(',')}\r\n`).join('');
+}
+
+function turnsCsv(reports: readonly Report[]): string {
   const rows = reports.flatMap((report) =>
-    report.measurements.map((turn) => COLUMNS.map(([, cell]) => field(cell(turn, report)))),
+    report.measurements.map((turn) => COLUMNS.map(([, cell]) => cell(turn, report))),
   );
-  return [COLUMNS.map(([name]) => name), ...rows].map((cells) => `${cells.join(',')}\r\n`).join('');
+  return csv([COLUMNS.map(([name]) => name), ...rows]);
+}
+
+/** The rows are turns, or in runs of those kinds, cases or interjections. */
+export function reportsCsv(reports: readonly Report[]): string {
+  const [kind, other] = new Set(reports.map(kindOfRun));
+  if (other)
+    throw new InputError(`A CSV file holds one kind of row. Export the ${kind} run and the ${other} run apart.`);
+  if (kind === 'cases') return csv(caseRows(reports));
+  return kind === 'barge-in' ? csv(trialRows(reports)) : turnsCsv(reports);
 }

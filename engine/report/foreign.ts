@@ -1,6 +1,8 @@
 // Any tool's mrl-report/1. Only what the draft requires is required, and what cannot be used is left out.
 import { z } from 'zod';
 import { analysisSettingsSchema } from '../analysis/settings.ts';
+import { bargeInSchema } from '../barge-in/schema.ts';
+import { caseVerdictSchema } from '../cases/schema.ts';
 import { declarationSchema } from './context.ts';
 import { BOUNDS, REPORT_SCHEMA } from './schema.ts';
 
@@ -81,6 +83,8 @@ export const anyReportSchema = z.object({
     ),
   ),
   measurements: ifUsable(z.array(turnSchema)),
+  barge_in: ifUsable(bargeInSchema),
+  cases: ifUsable(z.array(caseVerdictSchema)),
 });
 
 /** One of Turnscope's own reports is one of these too. */

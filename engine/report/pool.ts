@@ -1,6 +1,9 @@
 // Several runs as one, so that machines can share a load that no single host holds.
 
+import { summariseTrials } from '../barge-in/report.ts';
+import type { Trial } from '../barge-in/schema.ts';
 import type { ClockError, InstrumentError } from '../capture/instrument-error.ts';
+import { type CaseVerdict, collated } from '../cases/schema.ts';
 import { InputError } from '../errors.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
 import type { Breakdown } from '../traces/breakdown.ts';
@@ -10,10 +13,11 @@ import { measurementId, stimulusSet } from './build.ts';
 import { type Difference, differences, differenceWords } from './comparability.ts';
 import { NO_CODEC } from './context.ts';
 import { isInexact, withMeasurements } from './results.ts';
-import { isReported, type Report } from './schema.ts';
+import { isReported, kindOfRun, type Report } from './schema.ts';
 import { grouped } from './statistics.ts';
 
 function obstacles(a: Report, b: Report): Difference[] {
+  if (kindOfRun(a) !== kindOfRun(b)) return [{ what: 'kind', a: kindOfRun(a), b: kindOfRun(b), forbids: 'pooling' }];
   return differences(a, b).filter(({ forbids }) => forbids !== 'nothing');
 }
 
@@ -59,6 +63,7 @@ function merged(reports: readonly Report[]): Report {
     captures: [],
   };
   const breakdowns: Breakdown[] = [];
+  const [trials, verdicts]: [Trial[], CaseVerdict[]] = [[], []];
   for (const report of reports) {
     const numbers = new Map(report.calls.map(({ call }, at) => [call, pool.calls.length + at + 1]));
     const renumbered = (call: number): number => numbers.get(call) ?? call;
@@ -71,6 +76,8 @@ function merged(reports: readonly Report[]): Report {
     for (const { waterfalls, ...about } of report.breakdowns ?? []) {
       breakdowns.push({ ...about, waterfalls: waterfalls.map((each) => ({ ...each, call: renumbered(each.call) })) });
     }
+    for (const each of report.barge_in?.trials ?? []) trials.push({ ...each, call: renumbered(each.call) });
+    for (const each of report.cases ?? []) verdicts.push({ ...each, call: renumbered(each.call) });
     for (const turn of report.measurements) {
       const call = renumbered(turn.call);
       const bound = isReported(turn) && { bound: boundOf(pool, isInexact(turn)) };
@@ -78,6 +85,12 @@ function merged(reports: readonly Report[]): Report {
     }
   }
   if (breakdowns.length > 0) pool.breakdowns = pooledBreakdowns(breakdowns);
+  if (pool.barge_in)
+    pool.barge_in = summariseTrials(
+      trials,
+      reports.flatMap((each) => each.barge_in?.control_lengths_ms ?? []),
+    );
+  if (pool.cases) pool.cases = collated(verdicts);
   return withMeasurements(pool, pool.measurements);
 }
 
@@ -103,10 +116,10 @@ export function poolComparable(reports: readonly Report[]): Report[] {
   return groups.map(merged);
 }
 
-/** Pools runs, each given as its reports. A run that has nothing in common with the first is refused, with the reason. */
+/** Pools runs, each given as its reports. A run that has nothing in common with the first of its kind is refused, with the reason. */
 export function poolRuns(runs: readonly (readonly Report[])[]): Report[] {
-  const [first = [], ...others] = runs;
-  for (const reports of others) {
+  for (const reports of runs.filter(({ length }) => length > 0)) {
+    const first = runs.find(([other]) => other && kindOfRun(other) === kindOfRun(reports[0])) ?? reports;
     const found = reports.flatMap((report) => first.map((each) => obstacles(each, report)));
     const [fewest = []] = found.sort((a, b) => a.length - b.length);
     if (fewest.length > 0) {

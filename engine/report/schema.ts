@@ -2,10 +2,13 @@
 import { z } from 'zod';
 import { analysisSettingsSchema } from '../analysis/settings.ts';
 import { DISCARD_REASONS, TURN_FLAGS } from '../analysis/turn.ts';
+import { bargeInSchema } from '../barge-in/schema.ts';
 import { instrumentErrorSchema } from '../capture/instrument-error.ts';
+import { caseVerdictSchema } from '../cases/schema.ts';
 import { sha256Schema, stimulusRecordSchema } from '../stimuli/record.ts';
 import { breakdownSchema } from '../traces/breakdown.ts';
 import { callRecordSchema, declarationSchema, REFERENCE_POINTS, sourceSchema } from './context.ts';
+import { distributionSchema } from './distribution.ts';
 
 export const REPORT_SCHEMA = 'mrl-report/1';
 export const BOUNDS = ['estimate', 'upper-bound', 'declared', 'lower-bound'] as const;
@@ -16,10 +19,7 @@ const index = z.int().positive();
 const figure = z.number().nullable();
 const boundSchema = z.enum(BOUNDS);
 
-export const distributionSchema = z
-  .object({ min_ms: figure, mean_ms: figure, p50_ms: figure, p95_ms: figure, p99_ms: figure, max_ms: figure })
-  .meta({ id: 'distribution', description: 'Nearest-rank. All are null with no turn, and p99 under 100 turns.' });
-export type Distribution = z.infer<typeof distributionSchema>;
+export type { Distribution } from './distribution.ts';
 
 export const resultsSchema = z
   .object({
@@ -139,6 +139,10 @@ export const reportSchema = z.object({
   host_limited: z.boolean().describe('The measuring host lost more than 5% of the turns.'),
   notes: z.array(z.string()),
   breakdowns: z.array(breakdownSchema).optional(),
+  barge_in: bargeInSchema
+    .optional()
+    .describe('Of a barge-in run, whose `measurements` are the turns that nobody cut into.'),
+  cases: z.array(caseVerdictSchema).optional().describe('Of a run of SIP cases, which measures no turn.'),
   sources: z.array(sourceSchema).describe('The runs or files that the turns come from.'),
   calls: z.array(callRecordSchema.extend({ source: count, source_call: index })),
   measurements: z.array(measurementSchema),
@@ -149,4 +153,10 @@ export type ReportCall = Report['calls'][number];
 
 export function isReported(measurement: Measurement): measurement is ReportedMeasurement {
   return measurement.status === 'reported';
+}
+
+/** Runs of different kinds are never pooled. */
+export function kindOfRun({ cases, barge_in }: Pick<Report, 'cases' | 'barge_in'>): 'measure' | 'barge-in' | 'cases' {
+  if (cases) return 'cases';
+  return barge_in ? 'barge-in' : 'measure';
 }

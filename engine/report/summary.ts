@@ -1,6 +1,9 @@
 // A report as a newcomer reads it.
 
 import type { DiscardReason, TurnFlag } from '../analysis/turn.ts';
+import { isStop } from '../barge-in/schema.ts';
+import { bargeInSummary } from '../barge-in/summary.ts';
+import { casesSummary } from '../cases/summary.ts';
 import { breakdownSummary } from '../traces/document.ts';
 import { NO_CODEC } from './context.ts';
 import { type Block, type Fact, facts, section, table, text, title } from './document.ts';
@@ -192,12 +195,25 @@ function warnings({ calls, host_limited, notes }: Report): Block[] {
 }
 
 export function summary(report: Report): Block[] {
+  if (report.cases)
+    return [...casesSummary(report.cases, report.subject.sut_identifier), ...report.notes.map((note) => text(note))];
   const measured = report.results.n_reported > 0;
   const pooled =
     report.sources.length > 1 ? `, pooled from ${counted(report.sources.length, report.sources[0].kind)}` : '';
-  return [
+  const about = [
     title(report.subject.sut_identifier),
     text(`${counted(report.calls.length, 'call')}${pooled}, ${conditionWords(report)}`, 'quiet'),
+  ];
+  if (report.barge_in) {
+    return [
+      ...about,
+      ...bargeInSummary(report.barge_in, report),
+      ...section('How far to trust it', report.barge_in.trials.some(isStop) ? standing(report) : []),
+      ...section('Also', warnings({ ...report, host_limited: false })),
+    ];
+  }
+  return [
+    ...about,
     text(headline(report), measured ? 'strong' : 'bad'),
     ...(measured ? [...clockTable(report), ...groupTables(report)] : []),
     ...(report.breakdowns ?? []).flatMap((breakdown) => breakdownSummary(breakdown, report.results.bound)),

@@ -8,6 +8,7 @@ import type { MeasureOptions } from '../jobs/measure-options.ts';
 import { withSaved } from '../library/targets.ts';
 import { interruptSignal } from './interrupt.ts';
 import { EXIT, plain, print, printError, printJson, remark } from './output.ts';
+import { jsonLinesOf, succeeded } from './views/outcome.ts';
 import { reportView } from './views/report.ts';
 import { RunProgress } from './views/run-progress.ts';
 
@@ -24,32 +25,28 @@ async function confirmed(options: MeasureOptions): Promise<boolean> {
   return true;
 }
 
-export async function callWithProgress<Options extends MeasureOptions, Result>(
-  job: Job<Options, RunEvent, Result>,
+/** Runs a job that places calls, with its progress, its reports, and where the run is kept. */
+export async function callInTerminal<Options extends MeasureOptions>(
+  job: Job<Options, RunEvent, MeasureResult>,
   given: Options,
-): Promise<Result> {
+  json = false,
+): Promise<void> {
   const options = await withSaved(given);
   const authorised = await confirmed(options);
   const view = new RunProgress();
-  return job({ ...options, authorised }, { signal: interruptSignal(), progress: view.show }).finally(() =>
-    view.finish(),
-  );
-}
-
-/** Says where the run is, and what cut it short. */
-export function closeRun({ folder, fault }: MeasureResult): void {
+  const control = { signal: interruptSignal(), progress: view.show };
+  const { reports, folder, fault } = await job({ ...options, authorised }, control).finally(() => view.finish());
+  for (const report of reports) {
+    if (json) jsonLinesOf(report).forEach(printJson);
+    else print(`\n${reportView(report)}`);
+  }
+  if (!succeeded(reports)) process.exitCode = EXIT.failed;
   remark(`\nThe run is in ${folder}`);
   if (fault === undefined) return;
   printError(fault);
   process.exitCode = EXIT.badInput;
 }
 
-export async function measureInTerminal(options: MeasureOptions, json = false): Promise<void> {
-  const result = await callWithProgress(measure, options);
-  for (const report of result.reports) {
-    if (json) printJson(report);
-    else print(`\n${reportView(report)}`);
-  }
-  if (!result.reports.some(({ results }) => results.n_reported > 0)) process.exitCode = EXIT.failed;
-  closeRun(result);
+export function measureInTerminal(options: MeasureOptions, json = false): Promise<void> {
+  return callInTerminal(measure, options, json);
 }

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { analyzeCommand } from './commands/analyze.ts';
 import { appCommand } from './commands/app.ts';
+import { bargeInCommand } from './commands/barge-in.ts';
 import { calibrateCommand } from './commands/calibrate.ts';
+import { casesCommand } from './commands/cases.ts';
 import { checkCommand } from './commands/check.ts';
 import { compareCommand } from './commands/compare.ts';
 import { demoCommand } from './commands/demo.ts';
@@ -19,6 +21,8 @@ import { verifyCommand } from './commands/verify.ts';
 export const COMMANDS: readonly ((program: Command) => void)[] = [
   demoCommand,
   measureCommand,
+  bargeInCommand,
+  casesCommand,
   calibrateCommand,
   respondCommand,
   analyzeCommand,

@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { analyseCall } from '../../engine/analysis/analyse-call.ts';
 import { type AnalysisSettings, STANDARD_SETTINGS } from '../../engine/analysis/settings.ts';
+import { answersIn } from '../../engine/barge-in/answers.ts';
 import type { Choices } from '../../engine/capture/choices.ts';
 import { streamFindings } from '../../engine/capture/findings.ts';
 import { callRefusal } from '../../engine/capture/foreign/file.ts';
@@ -63,13 +64,15 @@ function settingsFor(source: Source, { settings, playoutMs, variant }: CheckedAn
 }
 
 async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<JudgedCall> {
-  const { tracks, record } = await call.load();
+  const { tracks, record, verdict } = await call.load();
   const analysis = analyseCall(tracks, settings);
   const findings = tracks.playedOut ? undefined : streamFindings(tracks.agent);
   return {
     record: { ...callRecord(tracks, analysis), findings, ...record },
     analysis,
     evidence: gatherEvidence(tracks, analysis),
+    answers: tracks.script?.interjections && answersIn(tracks, settings),
+    verdict,
     captures: await call.captures(),
   };
 }

@@ -10,6 +10,7 @@ import type { CallPlan } from '../../engine/conversation/place-call.ts';
 import { beginRun, placeCalls, type Run } from '../../engine/conversation/run.ts';
 import { type Manners, QUIET_MS } from '../../engine/conversation/turns.ts';
 import { explain } from '../../engine/errors.ts';
+import type { Line } from '../../engine/lines/line.ts';
 import { type Stimulus, sha256Of } from '../../engine/stimuli/stimulus.ts';
 import { newRunFolder } from '../library/runs.ts';
 import type { RunEvent } from './call-events.ts';
@@ -24,13 +25,13 @@ const GREETING_WAIT_MS = 3000;
 const PATIENCE_MS = 8000;
 const SECONDS_FOR_A_TURN = 60;
 
-export interface Programme {
+export interface Programme<Connected extends Line = Line> {
   readonly kind: Manifest['kind'];
   /** The most that any call takes. */
   readonly turns: number;
   /** All that any call may play. */
   readonly stimuli: readonly Stimulus[];
-  plans(manners: Manners, maxCallS: number): readonly CallPlan[];
+  plans(manners: Manners, maxCallS: number): readonly CallPlan<Connected>[];
 }
 
 export interface FinishedRun {
@@ -49,7 +50,12 @@ function mannersFor({ greetingWaitMs, patienceMs, timeoutMs }: CallOptions, { ma
 }
 
 /** Turns the calls' news into progress events. */
-function watch(run: Run, plans: readonly CallPlan[], monitor: boolean, progress: (event: RunEvent) => void) {
+function watch(
+  run: Run,
+  plans: readonly Pick<CallPlan, 'profile'>[],
+  monitor: boolean,
+  progress: (event: RunEvent) => void,
+) {
   const { point, calibrations } = run.manifest;
   const judge = new LiveJudge(run.folder, (outcome, codec) => {
     const { profile } = plans[outcome.call - 1];
@@ -69,10 +75,10 @@ function watch(run: Run, plans: readonly CallPlan[], monitor: boolean, progress:
   return { tell, finish: () => judge.finish() };
 }
 
-export async function runCalls(
+export async function runCalls<Connected extends Line>(
   options: CallOptions,
-  route: Route,
-  programme: Programme,
+  route: Route<Connected>,
+  programme: Programme<Connected>,
   control: JobControl<RunEvent>,
 ): Promise<FinishedRun> {
   const { signal, progress } = control;

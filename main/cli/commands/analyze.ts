@@ -12,9 +12,10 @@ const MOST_REFUSALS_SHOWN = 50;
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const options = { ...sourceOptions(flags), paths, out: flags.out };
-  const [{ analyze }, { analyzeProgress }] = await Promise.all([
+  const [{ analyze }, { analyzeProgress }, { jsonLinesOf, succeeded }] = await Promise.all([
     import('../../jobs/analyze.ts'),
     import('../views/analyze.ts'),
+    import('../views/outcome.ts'),
   ]);
   const signal = interruptSignal();
   const progress = analyzeProgress();
@@ -25,7 +26,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     folder,
   } = await analyze(options, { signal, progress: progress.show }).finally(progress.clear);
   const found = [...reports, ...traces];
-  if (flags.json) for (const each of found) printJson(each);
+  if (flags.json) for (const each of [...reports.flatMap(jsonLinesOf), ...traces]) printJson(each);
   else if (found.length > 0) {
     const { reportView, traceView } = await import('../views/report.ts');
     print([...reports.map(reportView), ...traces.map(traceView)].join('\n\n'));
@@ -33,13 +34,13 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 
   for (const { reason } of refusals.slice(0, MOST_REFUSALS_SHOWN)) printError(reason);
   if (refusals.length > MOST_REFUSALS_SHOWN) printError(`${refusals.length - MOST_REFUSALS_SHOWN} more were left out.`);
-  if (reports.length > 0 && reports.every(({ results }) => results.n_attempted === 0))
+  if (reports.length > 0 && reports.every(({ results, cases }) => results.n_attempted === 0 && !cases))
     remark(
       'No turn was found: the caller never speaks and then waits. If the sides are the other way round, add --swap.',
     );
   if (signal.aborted) remark('Stopped. Only what was finished is counted.');
   if (folder) remark(`Saved in ${folder}`);
-  const measured = reports.some(({ results }) => results.n_reported > 0);
+  const measured = succeeded(reports);
   const traced = reports.length === 0 && traces.some(({ ledger }) => ledger.responded > 0);
   if (found.length === 0 && refusals.length > 0) process.exitCode = EXIT.badInput;
   else if (!measured && !traced) process.exitCode = EXIT.failed;

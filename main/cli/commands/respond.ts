@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ResponderInput } from '../../../calibration/responder/options.ts';
-import type { Truth } from '../../../calibration/responder/truth.ts';
+import type { StopTruth, Truth } from '../../../calibration/responder/truth.ts';
 import { type DeviceFlags, deviceOptionsFrom, withDeviceFlags } from '../device-flags.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { print, printJson, remark } from '../output.ts';
@@ -11,7 +11,8 @@ import { type MockEngineFlags, mockEngineOptionsFrom, withMockEngineFlags } from
 type Flags = MockEngineFlags &
   SipFlags &
   DeviceFlags &
-  Pick<ResponderInput, 'listen' | 'answer' | 'greeting' | 'silentEvery' | 'dtx'> & {
+  Pick<ResponderInput, 'listen' | 'answer' | 'greeting' | 'silentEvery' | 'dtx' | 'fault' | 'transferLine'> & {
+    readonly stopDelay?: ResponderInput['stopDelaysMs'];
     readonly delay?: number[];
     readonly stimulus?: string[];
     readonly filler?: number;
@@ -23,6 +24,10 @@ type Flags = MockEngineFlags &
 
 function inWords({ call, turn, sent_ms, programmed_ms }: Truth): string {
   return `call ${call}, turn ${turn}: answered after ${sent_ms.toFixed(3)} ms (programmed ${programmed_ms} ms)`;
+}
+
+function stopInWords({ call, turn, sent_ms, programmed_stop_ms }: StopTruth): string {
+  return `call ${call}, turn ${turn}: stopped after ${sent_ms.toFixed(3)} ms (programmed ${programmed_stop_ms} ms)`;
 }
 
 export function respondCommand(program: Command): void {
@@ -46,9 +51,14 @@ export function respondCommand(program: Command): void {
     .option('--noise <dBov>', 'add white noise at this level, such as -55', number)
     .option('--silent-every <n>', 'leave every nth turn unanswered', number)
     .option('--dtx', 'send packets only while speaking')
+    .option('--stop-delay <ms>', 'how soon it stops when cut into, or "never"; several take turns', (text) =>
+      names(text).map((each) => (each.toLowerCase() === 'never' ? 'never' : number(each))),
+    )
+    .option('--transfer-line <file>', 'the sound that asks it for a transfer')
+    .option('--fault <name>', 'a SIP fault, of those that "cases --list" names')
     .option('--json', 'print the address and each turn as JSON');
   withDeviceFlags(withMockEngineFlags(withSipFlags(command, 'responder'))).action(
-    async ({ delay, stimulus, filler, holding, ramp, noise, json, ...rest }: Flags) => {
+    async ({ delay, stopDelay, stimulus, filler, holding, ramp, noise, json, ...rest }: Flags) => {
       const signal = interruptSignal();
       const { respond } = await import('../../jobs/respond.ts');
       const sound = { fillerMs: filler, holdingMs: holding, rampMs: ramp, noiseDbov: noise };
@@ -57,6 +67,7 @@ export function respondCommand(program: Command): void {
           ...rest,
           ...sound,
           delaysMs: delay,
+          stopDelaysMs: stopDelay,
           stimuli: stimulus,
           sip: sipOptionsFrom(rest),
           device: deviceOptionsFrom(rest),
@@ -66,7 +77,8 @@ export function respondCommand(program: Command): void {
           signal,
           progress(event) {
             if (event.type === 'listening' && event.caveat) remark(event.caveat);
-            if (json) printJson(event.type === 'truth' ? event.truth : { address: event.address });
+            if (event.type === 'stopped') print(json ? JSON.stringify(event.stop) : stopInWords(event.stop));
+            else if (json) printJson(event.type === 'truth' ? event.truth : { address: event.address });
             else print(event.type === 'truth' ? inWords(event.truth) : event.address);
           },
         },

@@ -6,7 +6,7 @@ import { isRunFolder } from '../../../engine/capture/run-folder.ts';
 import type { Refusal } from '../../../engine/capture/source.ts';
 import { InputError, validated } from '../../../engine/errors.ts';
 import { callsWav, type HeardCall } from '../../../engine/report/call-audio.ts';
-import { turnsCsv } from '../../../engine/report/csv.ts';
+import { reportsCsv } from '../../../engine/report/csv.ts';
 import { facts, section } from '../../../engine/report/document.ts';
 import { reportsJson } from '../../../engine/report/json.ts';
 import { markdown } from '../../../engine/report/markdown.ts';
@@ -83,7 +83,7 @@ const WRITERS: Record<ExportFormat, (material: Material) => string | Promise<str
   zip: (material) =>
     makeBundle({ source: rawOf(material), traces: material.findings.traces }, material.provenance, material.control),
   json: ({ findings: { reports, traces = [] } }) => reportsJson(reports.length > 0 ? reports : traces),
-  csv: ({ findings }) => turnsCsv(findings.reports),
+  csv: ({ findings }) => reportsCsv(findings.reports),
   md: ({ findings: { reports, traces = [] }, stated }) =>
     markdown([...reports.flatMap(summary), ...traces.flatMap(traceSummary), ...section('Made', facts(stated))]),
   wav: async (material) => callsWav((await heardCalls(material, material.call)).flat()),

@@ -1,4 +1,5 @@
 // The targets whose audio is RTP.
+import type { ResponderInput } from '../../../calibration/responder/options.ts';
 import { startResponder } from '../../../calibration/responder/start.ts';
 import { rtpConditions, sweepRtp } from '../../../calibration/rtp-sweep.ts';
 import { instrumentError } from '../../../calibration/summary.ts';
@@ -69,7 +70,9 @@ export async function sipRoute(options: CallOptions): Promise<Route> {
   };
 }
 
-export async function referenceRoute(options: CallOptions): Promise<Route> {
+export const isReference = (target: string): boolean => /^reference$/i.test(target);
+
+export async function referenceRoute(options: CallOptions, responding: ResponderInput = {}): Promise<Route> {
   const codecs = offered(options);
   return {
     ...overRtp(options, 'reference'),
@@ -83,6 +86,7 @@ export async function referenceRoute(options: CallOptions): Promise<Route> {
         stimuli: options.stimuli,
         codecs,
         leadMs: 200,
+        ...responding,
       });
       const { srtp, ptimeMs, rtpPorts } = options.sip;
       const dialer = createSipDialer(responder.address, codecs, CALLER_SESSION, { srtp, ptimeMs, rtpPorts });

@@ -1,0 +1,135 @@
+// Stop times in words, for the terminal, the window and every export.
+import { boundOf, type Conditions } from '../report/bound.ts';
+import { type Block, type Fact, facts, section, table, text } from '../report/document.ts';
+import type { Bound } from '../report/schema.ts';
+import { distribution, tally } from '../report/statistics.ts';
+import {
+  capitalised,
+  counted,
+  DISCARD_WORDS,
+  figure,
+  milliseconds,
+  NO_FIGURE,
+  percent,
+  type Words,
+} from '../report/words.ts';
+import {
+  type BargeIn,
+  type Discard,
+  isReportedTrial,
+  isStop,
+  KINDS,
+  type Outcome,
+  type ReportedTrial,
+} from './schema.ts';
+
+export const OUTCOME_WORDS: Record<Outcome, Words> = {
+  stopped: { label: 'stopped', detail: 'It fell silent within 2 s, sooner than its answers end by themselves.' },
+  talked_on: { label: 'talked on', detail: 'It was still speaking after 2 s, or paused for less than 1 s.' },
+  ended_anyway: {
+    label: 'ended anyway',
+    detail:
+      'It fell silent, but where its answers may end by themselves. That is no stop. Ask for longer answers with --stimulus.',
+  },
+};
+
+export const TRIAL_DISCARD_WORDS: Record<Discard, Words> = {
+  call_failed: DISCARD_WORDS.call_failed,
+  no_answer: { label: 'no answer', detail: 'The agent gave no answer to cut into.' },
+  not_speaking: { label: 'answer already over', detail: 'The answer had ended when the caller cut in.' },
+  no_control: { label: 'no control', detail: 'Fewer than two answers were heard out, so no stop can be told.' },
+  tx_pacing_deviation: DISCARD_WORDS.tx_pacing_deviation,
+  audio_glitch: DISCARD_WORDS.audio_glitch,
+};
+
+export const TRIAL_FLAG_WORDS: Record<ReportedTrial['flags'][number], string> = {
+  echo: "The caller's echo was set aside, and may hide the answer's last sounds.",
+  background_audio: 'The line is never quiet, so the thresholds were raised above it.',
+  end_frame_lost: 'The packet after the last sound was lost, so the true stop may be a frame later.',
+  late_rx_stamp: "This host was slow to read the last sound's packet, so the true stop may be sooner.",
+};
+
+export function boundOfStops(conditions: Conditions, stops: readonly ReportedTrial[]): Bound {
+  return boundOf(
+    conditions,
+    stops.some(({ flags }) => flags.includes('late_rx_stamp')),
+  );
+}
+
+export function bargeInHeadline({ results, trials }: BargeIn, conditions: Conditions): string {
+  const { n_stopped, n_reported, stopped_share, playout } = results.interruption;
+  if (stopped_share === null) return 'No figure: no interruption could be judged.';
+  const share = `It stops for ${percent(stopped_share)} of interruptions (${n_stopped} of ${n_reported})`;
+  const median = milliseconds(playout.p50_ms, boundOfStops(conditions, trials.filter(isStop)));
+  return n_stopped > 0 ? `${share}, and a caller hears it go on for ${median} (median).` : `${share}.`;
+}
+
+function figures({ results, trials }: BargeIn, conditions: Conditions): Block[] {
+  const kinds = KINDS.filter((kind) => results[kind].n_attempted > 0);
+  const stops = trials.filter(isStop);
+  const bound = boundOfStops(conditions, stops);
+  const shares = kinds.map((kind) => {
+    const { stopped_share, n_stopped, n_reported, n_talked_on, n_ended_anyway, n_resumed } = results[kind];
+    const share = stopped_share === null ? NO_FIGURE : `${percent(stopped_share)} of ${n_reported}`;
+    return [
+      capitalised(kind),
+      share,
+      `${n_talked_on}`,
+      `${n_ended_anyway}`,
+      n_stopped > 0 ? `${n_resumed} of ${n_stopped}` : NO_FIGURE,
+    ];
+  });
+  const times = kinds
+    .filter((kind) => results[kind].n_stopped > 0)
+    .flatMap((kind) =>
+      (
+        [
+          ['ingress', 'on arrival'],
+          ['playout', 'as heard'],
+        ] as const
+      ).map(([clock, words]) => {
+        const { p50_ms, p95_ms, max_ms } = results[kind][clock];
+        return [`${capitalised(kind)}, ${words}`, ...[p50_ms, p95_ms, max_ms].map((ms) => figure(ms, bound))];
+      }),
+    );
+  const { p50_ms, max_ms } = distribution(stops.map(({ uncertainty_ms }) => uncertainty_ms));
+  const doubt = `Looser or stricter levels move a stop by ${milliseconds(p50_ms)} (at most ${milliseconds(max_ms)}).`;
+  return [
+    ...table(['The caller cuts in with', 'stopped', 'talked on', 'ended anyway', 'resumed'], shares),
+    ...table(['Stop time, ms', 'median', 'p95', 'max'], times),
+    ...(stops.length > 0 ? [text(doubt, 'quiet')] : []),
+  ];
+}
+
+function counts({ trials, control_lengths_ms: controlsMs }: BargeIn): Block[] {
+  const reported = trials.filter(isReportedTrial);
+  const discards = Object.entries(tally(trials.flatMap((each) => (isReportedTrial(each) ? [] : each.discard_reason))));
+  const flags = Object.entries(tally(reported.flatMap((each) => each.flags)));
+  const anyway = reported.filter(({ outcome }) => outcome === 'ended_anyway').length;
+  const { min_ms, max_ms } = distribution(controlsMs);
+  const lengths =
+    min_ms === null ? '' : `, of ${figure(min_ms, 'estimate', 0)} to ${milliseconds(max_ms, 'estimate', 0)}`;
+  return facts([
+    [
+      'Interjections',
+      `${trials.length} attempted = ${reported.length} reported + ${trials.length - reported.length} discarded`,
+    ],
+    ...discards.map(([reason, count]): Fact => {
+      const { label, detail } = TRIAL_DISCARD_WORDS[reason as Discard];
+      return [`${count} discarded`, `${capitalised(label)}. ${detail}`, 'caution'];
+    }),
+    [`${anyway} ended anyway`, anyway > 0 ? OUTCOME_WORDS.ended_anyway.detail : undefined, 'caution'],
+    ...flags.map(
+      ([flag, count]): Fact => [`${count} flagged`, TRIAL_FLAG_WORDS[flag as keyof typeof TRIAL_FLAG_WORDS]],
+    ),
+    ['Control', `${counted(controlsMs.length, 'answer')} heard out${lengths}`],
+  ]);
+}
+
+export function bargeInSummary(bargeIn: BargeIn, conditions: Conditions): Block[] {
+  return [
+    text(bargeInHeadline(bargeIn, conditions), bargeIn.results.interruption.n_reported > 0 ? 'strong' : 'bad'),
+    ...figures(bargeIn, conditions),
+    ...section('What was counted', counts(bargeIn)),
+  ];
+}
