@@ -69,9 +69,7 @@ export function summariseTrials(trials: Trial[], controlsMs: number[]): BargeIn 
 /** `offsetMs` is what the user declared that the reference point adds. */
 export function bargeInOf(calls: readonly Answers[], offsetMs = 0): BargeIn {
   const controlsMs = calls.flatMap((each) => each.controlsMs);
-  const cuts = calls.flatMap(({ call, cuts }) =>
-    cuts.map((cut) => ({ ...cut, call })),
-  );
+  const cuts = calls.flatMap(({ call, cuts }) => cuts.map((cut) => ({ ...cut, call })));
   const lengthsMs = (kind: Kind): number[] =>
     cuts.flatMap((cut) => (cut.kind === kind && typeof cut.timing !== 'string' ? cut.timing.answer_length_ms : []));
   const underMs = byKind((kind) => cutShortUnderMs(lengthsMs(kind), controlsMs));

@@ -40,7 +40,12 @@ function interjectionsOf(
     if (planned === null) return [];
     const [turn, { stimulus: stimulusId, kind }] = [index + 1, planned];
     const [start, stimulus] = [starts.get(turn), stimulusOf(stimuli, turn, stimulusId)];
-    return { turn, stimulusId, kind, startSample: start && sentSample(line, start, stimulus, stimulus.speech_start_sample) };
+    return {
+      turn,
+      stimulusId,
+      kind,
+      startSample: start && sentSample(line, start, stimulus, stimulus.speech_start_sample),
+    };
   });
 }
 

@@ -1,7 +1,8 @@
 // The one model that every source becomes: a live call, an audio interface, a capture or a recording.
 // It is plain data, so it crosses threads and reaches the window unchanged.
-import type { Kind } from '../barge-in/schema.ts';
+
 import type { Audio } from '../audio/audio.ts';
+import type { Kind } from '../barge-in/schema.ts';
 import type { Ns } from '../time.ts';
 
 /**

@@ -1,5 +1,5 @@
-import type { EventOf } from '../capture/script.ts';
 import type { CallEvent } from '../capture/events.ts';
+import type { EventOf } from '../capture/script.ts';
 import { CallError } from '../errors.ts';
 import type { CallRecorder, Dialer, Line, LineContext } from '../lines/line.ts';
 import type { RunClock } from '../run-clock.ts';
