@@ -49,7 +49,7 @@ export const CASES: readonly Case[] = [
 ];
 
 export function caseNamed(name: string): Case {
-  const found = CASES.find((each) => each.name === name.trim().toLowerCase());
+  const found = CASES.find((each) => each.name === name);
   if (found) return found;
   throw new InputError(`There is no case "${name}". The cases are ${CASES.map((each) => each.name).join(', ')}.`);
 }

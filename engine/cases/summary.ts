@@ -31,8 +31,13 @@ export function verdictLine(one: CaseVerdict): string {
   return `${one.case}${under ? ` (${under})` : ''}: ${verdictWord(one)}${surprise}`;
 }
 
-function countsInWords(verdicts: readonly CaseVerdict[]): string {
+export function countsInWords(verdicts: readonly CaseVerdict[]): string {
   return [...grouped(verdicts, verdictWord)].map(([word, { length }]) => `${length} ${word}`).join(', ');
+}
+
+/** The repeat that speaks for them all. */
+export function worstOf(repeats: readonly CaseVerdict[]): CaseVerdict {
+  return repeats.find(isUnexpected) ?? repeats.find(({ verdict }) => verdict !== 'pass') ?? repeats[0];
 }
 
 function whereToLook({ evidence, capture, rfc }: CaseVerdict): string {
@@ -43,9 +48,9 @@ function whereToLook({ evidence, capture, rfc }: CaseVerdict): string {
   return parts.length > 0 ? `\n${parts.join('; ')}` : '';
 }
 
-/** One case under one profile, over its repeats. The worst of them speaks for all. */
+/** One case under one profile, over its repeats. */
 function repeatsFact(repeats: readonly CaseVerdict[]): Fact {
-  const worst = repeats.find(isUnexpected) ?? repeats.find(({ verdict }) => verdict !== 'pass') ?? repeats[0];
+  const worst = worstOf(repeats);
   const times = repeats.length > 1 ? `, ${repeats.length} times` : '';
   const lead = worst.unsteady
     ? `CHANGES between repeats (${countsInWords(repeats)})`

@@ -155,8 +155,10 @@ export function isReported(measurement: Measurement): measurement is ReportedMea
   return measurement.status === 'reported';
 }
 
+export type RunKind = 'measure' | 'barge-in' | 'cases';
+
 /** Runs of different kinds are never pooled. */
-export function kindOfRun({ cases, barge_in }: Pick<Report, 'cases' | 'barge_in'>): 'measure' | 'barge-in' | 'cases' {
+export function kindOfRun({ cases, barge_in }: Pick<Report, 'cases' | 'barge_in'>): RunKind {
   if (cases) return 'cases';
   return barge_in ? 'barge-in' : 'measure';
 }

@@ -29,7 +29,7 @@ interface Trial {
 }
 
 function trialsOf({ only, calls, profiles, prove, fault }: CheckedCasesOptions): Trial[] {
-  const chosen = only.length > 0 ? [...new Set(only.map(caseNamed))] : CASES;
+  const chosen = only.length > 0 ? [...new Set(only.map((name) => caseNamed(name.trim().toLowerCase())))] : CASES;
   const asked = fault && faultNamed(fault).name;
   const round = profiles.flatMap((profile) =>
     chosen.flatMap((one) => [asked, ...(prove ? faultsOf(one.name) : [])].map((fault) => ({ one, profile, fault }))),

@@ -26,7 +26,14 @@ export type LatencyLimits = z.infer<typeof latencySchema>;
 /** Every profile in a run keeps these, named in the policy or not. */
 export const DEFAULT_LIMITS: LatencyLimits = latencySchema.parse({});
 
-const bargeInSchema = table({ stopped: share.optional(), p50: milliseconds, p95: milliseconds }).optional();
+const bargeInSchema = table({
+  stopped: share.optional(),
+  stopped_at_most: share.optional(),
+  p50: milliseconds,
+  p95: milliseconds,
+})
+  .refine((limits) => Object.keys(limits).length > 0, 'needs a limit, such as stopped = 0.9')
+  .optional();
 export type BargeInLimits = NonNullable<z.infer<typeof bargeInSchema>>;
 
 export const policySchema = table({

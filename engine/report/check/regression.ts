@@ -1,4 +1,5 @@
 // [regression]: how far a median may grow from a baseline's.
+
 import { type Change, changeInMedian, LEAST_TURNS, medianOf } from '../change.ts';
 import { differences, differenceWords } from '../comparability.ts';
 import { counterpart, profileOf, sameClock, withInstrumentError } from '../compare.ts';
@@ -6,6 +7,7 @@ import { intervalWords } from '../compare-summary.ts';
 import type { AnyReport } from '../foreign.ts';
 import { boundOfConditions, waitsOf } from '../waits.ts';
 import { type Clock, signed } from '../words.ts';
+import { stopWaits } from './barge-in.ts';
 import { spoiledByHost } from './latency.ts';
 import { type LimitOutcome, noData } from './outcome.ts';
 import type { Policy } from './policy.ts';
@@ -60,6 +62,24 @@ function clockRegression(baseline: AnyReport, report: AnyReport, clock: Clock, t
     : outcome;
 }
 
+function stopRegression(baseline: AnyReport, report: AnyReport, toleranceMs: number): LimitOutcome {
+  const [table, key] = [`regression.${profileOf(report)}`, 'barge-in'];
+  const [before, after] = [baseline, report].map((each) => stopWaits(each, 'interruption'));
+  if (before.length === 0 || after.length === 0 || medianOf(before) === Number.POSITIVE_INFINITY)
+    return noData(
+      table,
+      key,
+      `+${toleranceMs} ms`,
+      'It needs interruptions in both runs, and a baseline that stopped for most.',
+    );
+  return judgeChange(
+    table,
+    key,
+    withInstrumentError(changeInMedian(before, after), baseline, report, 'ingress'),
+    toleranceMs,
+  );
+}
+
 export function regressionOutcomes(
   baselines: readonly AnyReport[],
   report: AnyReport,
@@ -75,12 +95,14 @@ export function regressionOutcomes(
       ['answer', answer],
     ] as const
   ).flatMap(([clock, toleranceMs]) => (toleranceMs === undefined ? [] : { clock, toleranceMs }));
-  if (clocks.length === 0) return [];
+  const stopMs = tolerances['barge-in'];
+  if (report.cases || (report.barge_in ? stopMs === undefined : clocks.length === 0)) return [];
   const refused = (reason: string): LimitOutcome[] => [
     noData(`regression.${profileOf(report)}`, 'baseline', 'comparable', reason),
   ];
   if (!baseline) return refused('The baseline has no turns with this profile.');
   const blocking = differences(baseline, report).filter(({ forbids }) => forbids === 'ranking');
   if (blocking.length > 0) return refused(`The baseline differs in ${differenceWords(blocking)}. Take a new one.`);
+  if (report.barge_in && stopMs !== undefined) return [stopRegression(baseline, report, stopMs)];
   return clocks.map(({ clock, toleranceMs }) => clockRegression(baseline, report, clock, toleranceMs));
 }
