@@ -8,6 +8,7 @@ import { printPdf } from './main-link.ts';
 import { checked, type JobTable } from './serve-job.ts';
 
 const measuring = () => import('../jobs/measure.ts');
+const cases = () => import('../jobs/cases.ts');
 const opened = () => import('../jobs/opened-run.ts');
 const stimuli = () => import('../jobs/stimuli.ts');
 const keys = () => import('../../engine/report/signing/keys.ts');
@@ -17,6 +18,8 @@ const runs = () => import('../library/runs.ts');
 /** Each gets a process of its own, and keeps the machine awake. */
 export const TASKS = {
   measure: async () => (await measuring()).measure,
+  bargeIn: async () => (await import('../jobs/barge-in.ts')).bargeIn,
+  cases: async () => (await cases()).cases,
   calibrate: async () => (await import('../jobs/calibrate.ts')).calibrate,
 
   async exportReport() {
@@ -31,6 +34,11 @@ export const TASKS = {
 /** These share one process, which stays warm. */
 export const QUERIES = {
   hostsToConfirm: async () => (await measuring()).hostsToConfirm,
+  listCases: async () => checked(z.undefined(), (await cases()).listCases),
+  async listFaults() {
+    const { FAULTS } = await import('../../calibration/responder/sip/faults.ts');
+    return checked(z.undefined(), () => FAULTS.map(({ name }) => name));
+  },
   calibrations: async () => checked(z.undefined(), (await import('../../calibration/store.ts')).storedCalibrations),
 
   openRun: async () => (await opened()).openRun,

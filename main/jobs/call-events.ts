@@ -5,6 +5,8 @@ import type { CallNews } from '../../engine/conversation/live-call.ts';
 /** The progress of a run of calls. `sound` comes only with the `monitor` option, and for one call at a time. */
 export type RunEvent =
   | { readonly type: 'calibrating'; readonly conditions: string }
+  /** Turns of that calibration's sweep. */
+  | { readonly type: 'swept'; readonly done: number; readonly total: number }
   | { readonly type: 'remark'; readonly text: string }
   | {
       readonly type: 'started';

@@ -98,9 +98,15 @@ function Control({ field, form }: ControlProps): JSX.Element {
 
 const ALWAYS_WIDE = ['check', 'several', 'lines', 'pairs', 'file', 'folder'];
 
-export function Fields({ fields, form }: { fields: readonly FieldSpec[]; form: Form<unknown> }): JSX.Element {
+interface FieldsProps {
+  readonly fields: readonly FieldSpec[];
+  readonly form: Form<unknown>;
+  readonly inOneRow?: boolean;
+}
+
+export function Fields({ fields, form, inOneRow }: FieldsProps): JSX.Element {
   return (
-    <div class="fields">
+    <div class={inOneRow ? 'fields one-row' : 'fields'}>
       {fields.map((field) => (
         <div key={field.path} class={field.wide || ALWAYS_WIDE.includes(field.kind) ? 'wide' : ''}>
           <Control field={field} form={form} />

@@ -36,8 +36,7 @@ function overRtp(options: CallOptions, target: 'reference' | 'real'): Pick<Route
           profile,
           concurrency: Math.min(options.concurrency, options.calls * options.profiles.length),
         };
-        const measure = () => sweepRtp(sweep, { signal: control.signal, progress() {} });
-        const calibration = await calibrated(await rtpConditions(sweep), measure, control);
+        const calibration = await calibrated(await rtpConditions(sweep), (watch) => sweepRtp(sweep, watch), control);
         if (!calibration) continue;
         const error = instrumentError(calibration, target);
         applied.push(...codecs.map((codec) => ({ ...error, profile, codec: CODECS[codec].sdpName })));

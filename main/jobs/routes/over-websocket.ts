@@ -24,8 +24,11 @@ export async function websocketRoute(options: CallOptions): Promise<Route> {
     hosts: [bareHost(url.hostname)],
     async calibrations(control) {
       const sweep = { codec, concurrency: Math.min(options.concurrency, options.calls) };
-      const measure = () => sweepWebsocket(sweep, { signal: control.signal, progress() {} });
-      const calibration = await calibrated(await websocketConditions(sweep), measure, control);
+      const calibration = await calibrated(
+        await websocketConditions(sweep),
+        (watch) => sweepWebsocket(sweep, watch),
+        control,
+      );
       return calibration ? [{ ...instrumentError(calibration, 'real'), profile: 'clean', codec }] : [];
     },
     open: async () => createWebsocketDialer(target, options.codec, websocket, tokenFor(url)),

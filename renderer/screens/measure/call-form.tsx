@@ -1,39 +1,57 @@
-// The fields that every job which places calls shares. They depend on the kind of target.
+// The fields of a job that places calls. They depend on the test, and on the kind of target.
 import type { JSX } from 'preact';
 import { ask } from '../../app/bridge.ts';
 import { useStored, valueOr } from '../../app/use-stored.ts';
+import { useAsync } from '../../components/use-async.ts';
 import { Fields, Group } from '../../form/fields.tsx';
 import type { FieldSpec, Values } from '../../form/model.ts';
 import type { Form } from '../../form/use-form.ts';
 import { lineOf, NETWORK, REPORT, STIMULI, TARGET, TIMING } from './call-fields.ts';
 import { SecretField } from './secret-field.tsx';
+import { caseChoices, type Test } from './tests.ts';
 
 const targetOf = (values: Values): string => String(values.target ?? '').trim();
 
-/** All that counts for this target, with a job's `own` fields, in the order of the command. */
-export function callFields(values: Values, own: readonly FieldSpec[]): FieldSpec[] {
+function sectionsOf(values: Values, { section, unused = [] }: Test): { title: string; fields: FieldSpec[] }[] {
   const line = lineOf(targetOf(values));
-  return [TARGET, ...own, STIMULI, ...(line.hasProfiles ? NETWORK : []), ...line.fields, ...TIMING, ...REPORT];
+  return [
+    ...(section ? [section] : []),
+    { title: 'Stimuli', fields: [STIMULI] },
+    ...(line.hasProfiles ? [{ title: 'Network', fields: NETWORK }] : []),
+    line,
+    { title: 'Timing', fields: TIMING },
+    { title: 'Report', fields: REPORT },
+  ].map(({ title, fields }) => ({ title, fields: fields.filter(({ path }) => !unused.includes(path)) }));
 }
 
-export function CallForm({ form, own }: { form: Form<unknown>; own: readonly FieldSpec[] }): JSX.Element {
+/** All that counts for this test and target, in the order of the command. */
+export function callFields(values: Values, test: Test): FieldSpec[] {
+  return [TARGET, ...test.counts, ...sectionsOf(values, test).flatMap(({ fields }) => fields)];
+}
+
+export function CallForm({ form, test }: { form: Form<unknown>; test: Test }): JSX.Element {
   const target = targetOf(form.values);
   const line = lineOf(target);
-  const library = valueOr(
-    useStored(() => ask('listStimuli', {})),
-    [],
-  );
-  const stimuli = { ...STIMULI, choices: library.map(({ id, text }) => ({ value: id, title: text ?? id })) };
+  const library = useStored(() => ask('listStimuli', {}));
+  const ofCases = useAsync(async () => (test.job === 'cases' ? caseChoices() : undefined), [test]);
+  const listed: Record<string, FieldSpec['choices']> = {
+    ...valueOr(ofCases, undefined),
+    stimuli: valueOr(library, []).map(({ id, text }) => ({ value: id, title: text ?? id })),
+  };
   return (
     <>
-      <Fields fields={[TARGET, ...own]} form={form} />
-      <Group title="Stimuli" fields={[stimuli]} form={form} />
-      {line.hasProfiles && <Group title="Network" fields={NETWORK} form={form} />}
-      <Group key={line.title} title={line.title} fields={line.fields} form={form}>
-        {line.secret && <SecretField key={target} target={target} {...line.secret} />}
-      </Group>
-      <Group title="Timing" fields={TIMING} form={form} />
-      <Group title="Report" fields={REPORT} form={form} />
+      <Fields fields={[TARGET]} form={form} />
+      <Fields fields={test.counts} form={form} inOneRow />
+      {sectionsOf(form.values, test).map(({ title, fields }) => (
+        <Group
+          key={title}
+          title={title}
+          fields={fields.map((field) => ({ ...field, choices: listed[field.path] ?? field.choices }))}
+          form={form}
+        >
+          {title === line.title && line.secret && <SecretField key={target} target={target} {...line.secret} />}
+        </Group>
+      ))}
     </>
   );
 }

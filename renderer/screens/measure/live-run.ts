@@ -1,4 +1,5 @@
 import type { TurnOutcome } from '../../../engine/analysis/turn.ts';
+import type { CaseVerdict } from '../../../engine/cases/schema.ts';
 import { NS_PER_MS } from '../../../engine/time.ts';
 import type { RunEvent } from '../../../main/jobs/call-events.ts';
 import { SoundHistory } from './sound-history.ts';
@@ -23,9 +24,13 @@ const TRAIL_MS = 80;
 /** All that a run has said so far. Events change it in place, and the view reads it once a frame. */
 export class LiveRun {
   phase = 'Starting';
-  folder: string | undefined;
-  plannedTurns: number | undefined;
   turns: readonly LiveTurn[] = [];
+  /** Of a run of cases, which has no turns. */
+  verdicts: readonly CaseVerdict[] | undefined;
+  /** Undefined until there is something to count. */
+  progress: { done: number; readonly total: number; readonly of: 'turns' | 'cases' } | undefined;
+  /** Whether the calls have begun. */
+  isCalling = false;
   /** Each text once, however many calls said it. */
   readonly remarks = new Map<string, 'muted' | 'bad'>();
   readonly sound = { caller: new SoundHistory(), agent: new SoundHistory() };
@@ -44,14 +49,21 @@ export class LiveRun {
     if (event.type === 'sound') this.#addSound(event);
     else if (event.type === 'state') this.#setState(event);
     else if (event.type === 'turn') this.turns = [event, ...this.turns];
+    else if (event.type === 'verdict') this.verdicts = [event.verdict, ...(this.verdicts ?? [])];
+    else if (event.type === 'swept') this.progress = { done: event.done, total: event.total, of: 'turns' };
     else if (event.type === 'remark') this.remarks.set(event.text, 'muted');
     else if (event.type === 'calibrating') this.phase = 'Calibrating this host first';
     else if (event.type === 'analysing') this.phase = 'Analysing';
-    else if (event.type === 'started') {
-      this.folder = event.folder;
-      this.#plannedCalls = event.calls;
-      this.plannedTurns = event.calls * event.turns;
-    }
+    else if (event.type === 'started') this.#start(event);
+    if (this.isCalling && this.progress) this.progress.done = (this.verdicts ?? this.turns).length;
+  }
+
+  #start({ calls, turns }: Extract<RunEvent, { type: 'started' }>): void {
+    this.phase = 'Calling';
+    this.isCalling = true;
+    this.#plannedCalls = calls;
+    this.verdicts = turns > 0 ? undefined : [];
+    this.progress = { done: 0, total: calls * (turns || 1), of: turns > 0 ? 'turns' : 'cases' };
   }
 
   #addSound({ side, audio, atNs, call }: Extract<RunEvent, { type: 'sound' }>): void {

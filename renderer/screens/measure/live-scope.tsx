@@ -45,12 +45,12 @@ function drawSide({ context, palette, width, height }: Surface, run: LiveRun, si
 }
 
 /** Both sides of the call that is being heard, scrolling, with their levels. */
-export function LiveScope({ run, visible }: { run: LiveRun; visible: boolean }): JSX.Element {
+export function LiveScope({ run, moving }: { run: LiveRun; moving: boolean }): JSX.Element {
   const [, setFrame] = useState(0);
   useEffect(() => {
-    const timer = visible ? setInterval(() => setFrame((frame) => frame + 1), FRAME_MS) : undefined;
+    const timer = moving ? setInterval(() => setFrame((frame) => frame + 1), FRAME_MS) : undefined;
     return () => clearInterval(timer);
-  }, [visible]);
+  }, [moving]);
   return (
     <div class="live-scope">
       {SIDES.map((side) => (

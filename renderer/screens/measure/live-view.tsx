@@ -1,4 +1,5 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
+import type { CaseVerdict } from '../../../engine/cases/schema.ts';
 import { DISCARD_WORDS, FLAG_WORDS, figure, NO_FIGURE } from '../../../engine/report/words.ts';
 import { Badge } from '../../components/badge.tsx';
 import { type Column, DataTable } from '../../components/data-table.tsx';
@@ -37,35 +38,36 @@ const COLUMNS: readonly Column<LiveTurn>[] = [
   },
 ];
 
-interface LiveViewProps {
-  readonly run: LiveRun;
-  readonly visible: boolean;
-  /** Shown in place of the turns. */
-  readonly children?: ComponentChildren;
-}
+const VERDICT_TONES = { pass: 'good', fail: 'bad', inconclusive: 'warn' } as const;
 
-export function LiveView({ run, visible, children }: LiveViewProps): JSX.Element {
-  const { phase, turns, plannedTurns, remarks } = run;
+const VERDICT_COLUMNS: readonly Column<CaseVerdict>[] = [
+  { title: 'Case', width: 150, cell: (one) => one.case },
+  { title: 'Verdict', width: 110, cell: ({ verdict }) => <Badge tone={VERDICT_TONES[verdict]}>{verdict}</Badge> },
+  { title: 'Reason', cell: ({ behaviour, reason }) => (behaviour ? `${behaviour}: ${reason}` : reason) },
+];
+
+export function LiveView({ run, visible }: { run: LiveRun; visible: boolean }): JSX.Element {
+  const { phase, turns, verdicts, progress, remarks } = run;
   return (
     <section class="work" aria-label="Run in progress">
       <div class="toolbar">
         <strong class="grow clip" role="status">
           {phase}
         </strong>
-        {plannedTurns ? <span class="muted number">{`${turns.length} of ${plannedTurns} turns`}</span> : undefined}
-        {plannedTurns ? (
-          <progress aria-label="Turns done" max={plannedTurns} value={turns.length} />
-        ) : (
-          <progress key="open" aria-label={phase} />
-        )}
+        {progress && <span class="muted number">{`${progress.done} of ${progress.total} ${progress.of}`}</span>}
+        <progress aria-label="Done" max={progress?.total ?? 1} value={progress?.done ?? 0} />
       </div>
-      <LiveScope run={run} visible={visible} />
+      <LiveScope run={run} moving={visible && run.isCalling} />
       {[...remarks].slice(-MOST_REMARKS).map(([text, tone]) => (
         <Notice key={text} tone={tone}>
           {text}
         </Notice>
       ))}
-      {children ?? <DataTable label="Turns so far" columns={COLUMNS} rows={turns} onOpen={() => undefined} />}
+      {verdicts ? (
+        <DataTable label="Cases so far" columns={VERDICT_COLUMNS} rows={verdicts} onOpen={() => undefined} />
+      ) : (
+        <DataTable label="Turns so far" columns={COLUMNS} rows={turns} onOpen={() => undefined} />
+      )}
     </section>
   );
 }

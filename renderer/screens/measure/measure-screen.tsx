@@ -1,40 +1,42 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { DEMO } from '../../../main/jobs/demo.ts';
-import { type MeasureOptions, measureOptionsSchema } from '../../../main/jobs/measure-options.ts';
+import type { MeasureOptions } from '../../../main/jobs/measure-options.ts';
 import { ask, perform } from '../../app/bridge.ts';
 import { place } from '../../app/state.ts';
 import { useStored, valueOr } from '../../app/use-stored.ts';
-import { Failure } from '../../components/states.tsx';
+import { Choice } from '../../components/choice.tsx';
+import { Empty, Failure } from '../../components/states.tsx';
 import { valuesOf } from '../../form/model.ts';
 import { SetUp } from '../../form/set-up.tsx';
 import { formOf, useDraft } from '../../form/use-form.ts';
-import { AT_ONCE, CALLS, TURNS } from './call-fields.ts';
 import { CallForm, callFields } from './call-form.tsx';
 import { LiveView } from './live-view.tsx';
+import { LATENCY, TESTS } from './tests.ts';
 import { useRun } from './use-run.ts';
 import { Welcome } from './welcome.tsx';
 
-const OWN = [CALLS, TURNS, AT_ONCE];
-const DEMO_VALUES = valuesOf(callFields({ target: DEMO.target }, OWN), DEMO);
+const DEMO_VALUES = valuesOf(callFields({ target: DEMO.target }, LATENCY), DEMO);
 
 export function MeasureScreen(): JSX.Element {
   const { task, live, dialog, start } = useRun('measure');
+  const [test, setTest] = useState(LATENCY);
   const [isDemo, setIsDemo] = useState(false);
   const typed = useDraft({ target: 'reference' });
   const draft = isDemo && task.isRunning ? { ...typed, values: DEMO_VALUES } : typed;
-  const form = formOf(draft, callFields(draft.values, OWN), measureOptionsSchema);
+  const form = formOf(draft, callFields(draft.values, test), test.schema);
   const visible = place.use() === 'measure';
   const hasRuns = useStored(() => ask('hasRuns', undefined));
 
   function measure(options: MeasureOptions): void {
     setIsDemo(options === DEMO);
-    start('Measuring', options, (checked, watch) => perform('measure', checked, watch));
+    start(test.doing, options, (checked, watch) => perform(test.job, checked, watch));
   }
 
   function body(): JSX.Element {
     if (task.isRunning) return <LiveView run={live} visible={visible} />;
     if (task.now.state === 'failed') return <Failure title="The run could not start" detail={task.now.message} />;
+    if (test !== LATENCY) return <Empty title={test.title} detail={test.about} />;
     return <Welcome first={!valueOr(hasRuns, false)} onMeasure={task.blocked ? undefined : () => measure(DEMO)} />;
   }
 
@@ -44,11 +46,12 @@ export function MeasureScreen(): JSX.Element {
         title="Measure"
         form={form}
         task={task}
-        command={form.command('measure')}
-        action="Measure"
+        command={form.command(test.id)}
+        action={test.action}
         onStart={measure}
       >
-        <CallForm form={form} own={OWN} />
+        <Choice label="Test" choices={TESTS} current={test} onChange={setTest} />
+        <CallForm form={form} test={test} />
       </SetUp>
       {body()}
       {dialog}
