@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { expectTrue, QUICK, reported, truthsOf } from './support/calls.ts';
+import { expectTrue, QUICK, reported, shownTurns, truthsOf } from './support/calls.ts';
 import { scratch, start, turnscope, withResponder } from './support/cli.ts';
 import { describeWith } from './support/needs.ts';
 
@@ -104,7 +104,7 @@ describe.concurrent.skipIf(process.platform === 'win32')('a run that is cut shor
     const { out, truths, stderr } = await interrupted((run) => run.child.kill('SIGKILL'));
     const [report] = (await turnscope(['analyze', out, '--json'])).json;
     expectTrue(report, truths);
-    expect(reported(report).length).toBeGreaterThanOrEqual(stderr.match(/turn \d+ +≤/g).length);
+    expect(reported(report).length).toBeGreaterThanOrEqual(shownTurns(stderr));
   });
 
   test('by the agent hanging up counts the rest as failed', async () => {

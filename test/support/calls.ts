@@ -30,3 +30,8 @@ export function expectTrue(report, truths, toleranceMs = 1) {
   );
   expect(Math.min(...errorsMs)).toBeGreaterThan(-toleranceMs);
 }
+
+/** How many turns the terminal has shown a figure for. */
+export function shownTurns(stderr) {
+  return stderr.match(/turn \d+ +≤/g)?.length ?? 0;
+}
