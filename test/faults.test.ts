@@ -22,7 +22,7 @@ async function measureTalker(packetsPerTick, flags) {
   const speech = MU_LAW.encoder().encode(await samplesAt(builtIn('long-answer')[0], 8000));
   const socket = createSocket('udp4');
   await once(socket.bind(0, '127.0.0.1'), 'listening');
-  let timer;
+  let timer = null;
   socket.once('message', (_bytes, caller) => {
     let frame = 0;
     timer = setInterval(() => {
