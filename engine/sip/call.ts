@@ -199,7 +199,8 @@ export class SipCall {
       if (this.#over) return;
       // RFC 4028 §10
       if (response.status === 408 || response.status === 481) throw new CallError(`It answered ${response.status}.`);
-      if (this.#peerUpdates && this.timer.responded(response)) await this.#refresh();
+      if (response.status === 491) this.timer.retry();
+      else if (this.#peerUpdates && this.timer.responded(response)) await this.#refresh();
     } catch (error) {
       this.#fail(`The far end no longer knows the call. ${(error as Error).message}`);
     }

@@ -1,20 +1,19 @@
-// The seam to sip.js, which keeps the transactions and dialogs. Its grammar refuses much that real peers send, so it
-// is shown only the headers that it acts on, in their plainest form.
+// The seam to sip.js, which keeps the transactions and dialogs. Its grammar is slow, and refuses much that real peers
+// send, so it is handed the headers that it acts on, already parsed.
 import {
   type Body,
-  Grammar,
   type IncomingMessage,
+  IncomingRequestMessage,
+  IncomingResponseMessage,
   LoggerFactory,
-  Parser,
+  NameAddrHeader,
   Timers,
-  type URI,
+  URI,
   UserAgentCore,
 } from 'sip.js/lib/core/index.js';
-import { CallError } from '../errors.ts';
 import { USER_AGENT } from '../instrument.ts';
-import { formatSipMessage, header, headerList, parameter, type SipMessage, sdpIn, uriIn } from './message.ts';
+import { header, headerList, parameter, type SipMessage, sdpIn, uriIn } from './message.ts';
 import { TRANSACTION_MS } from './retransmitter.ts';
-import { blankSecrets } from './secrets.ts';
 
 // Server transactions stay, to absorb the duplicates that UDP brings (RFC 3261 §17.2).
 Object.assign(Timers, { TIMER_I: Timers.T4, TIMER_J: TRANSACTION_MS });
@@ -50,10 +49,30 @@ export function coreBody(content: Content | undefined): Body | undefined {
   return content && { contentType: content.type, content: content.text, contentDisposition };
 }
 
+/** A URI that stays as it was written. sip.js's own would escape its user part anew, and knows no tel: (RFC 3966). */
+class VerbatimUri extends URI {
+  readonly #text: string;
+
+  constructor(text: string) {
+    super('sip', 'own', 'own.invalid');
+    this.#text = text;
+  }
+
+  override clone(): URI {
+    return this;
+  }
+
+  override toRaw(): string {
+    return this.#text;
+  }
+
+  override toString(): string {
+    return this.#text;
+  }
+}
+
 export function coreUri(text: string): URI {
-  const uri = Grammar.URIParse(text);
-  if (!uri) throw new CallError(`"${blankSecrets(text)}" is not a valid SIP address. Check its spelling.`);
-  return uri;
+  return new VerbatimUri(text);
 }
 
 /** Stands wherever the wire puts the real address. */
@@ -79,39 +98,45 @@ export function createCore(send: (text: string) => void): UserAgentCore {
   });
 }
 
-/** A tel: URI (RFC 3966) passes through sip.js in this disguise. */
-const disguised = (uri: string): string => uri.replace(/^tel:(.*)/i, 'sip:$1@tel.invalid');
-
-export function undisguised(value: string): string {
-  return value.replace(/sip:([^@<>]*)@tel\.invalid/, 'tel:$1');
+/** sip.js parses a header only if it does not find it parsed. */
+function give(message: IncomingMessage, name: string, raw: string, parsed?: unknown): void {
+  message.headers[name] = [{ raw, parsed }];
 }
 
-function party(value = ''): string {
-  const tag = parameter(value, 'tag');
-  return `<${disguised(uriIn(value))}>${tag ? `;tag=${tag}` : ''}`;
+function giveParty(message: IncomingMessage, name: string, uri: string, tag?: string): NameAddrHeader {
+  const party = new NameAddrHeader(coreUri(uri), '', tag ? { tag } : {});
+  give(message, name, party.toString(), party);
+  return party;
+}
+
+function blank(message: SipMessage): IncomingMessage {
+  return message.kind === 'request'
+    ? Object.assign(new IncomingRequestMessage(), { ruri: OWN_URI })
+    : Object.assign(new IncomingResponseMessage(), { statusCode: message.status });
 }
 
 const originals = new WeakMap<IncomingMessage, SipMessage>();
 
-/** `contact` stands in where the message has none. */
+/** `contact` stands in where the message has none. One that lacks From or To gives undefined. */
 export function toCore(message: SipMessage, branch: string, contact: string): IncomingMessage | undefined {
+  const [from, to] = [header(message, 'From'), header(message, 'To')];
+  if (!from || !to) return undefined;
+  const { method, callId, cseq } = message;
+  const [fromTag, toTag] = [parameter(from, 'tag'), parameter(to, 'tag')];
   const body = sdpIn(message) ?? '';
+  const core = Object.assign(blank(message), { method, callId, cseq, fromTag, toTag, body, viaBranch: branch });
+  core.from = giveParty(core, 'From', uriIn(from), fromTag);
+  core.to = giveParty(core, 'To', uriIn(to), toTag);
   const given = uriIn(headerList(message, 'Contact')[0] ?? '');
-  const lines: (readonly [string, string | undefined])[] = [
-    ['Via', `SIP/2.0/UDP ${OWN_URI.host};branch=${branch}`],
-    ['From', party(header(message, 'From'))],
-    ['To', party(header(message, 'To'))],
-    ['Contact', `<${/^sips?:/i.test(given) ? given : contact}>`],
-    ['Content-Type', body && 'application/sdp'],
-    ...['Call-ID', 'CSeq', 'Event', 'RSeq'].map((name) => [name, header(message, name)] as const),
-    ['Require', headerList(message, 'Require').join()],
-    ...headerList(message, 'Record-Route').map((route) => ['Record-Route', route] as const),
-  ];
-  const headers = lines.flatMap(([name, value]) => (value ? { name, value } : []));
-  const plain = message.kind === 'request' ? { ...message, uri: OWN_URI.toString() } : { ...message, reason: 'x' };
-  const parsed = Parser.parseMessage(formatSipMessage({ ...plain, headers, body }), loggerFactory.getLogger('parser'));
-  if (parsed) originals.set(parsed, message);
-  return parsed;
+  giveParty(core, 'Contact', /^sips?:\S+$/i.test(given) ? given : contact);
+  give(core, 'Via', `SIP/2.0/UDP ${OWN_URI.host};branch=${branch}`);
+  if (body) give(core, 'Content-Type', 'application/sdp', 'application/sdp');
+  const event = header(message, 'Event');
+  if (event) give(core, 'Event', event, { event: event.split(';')[0].trim().toLowerCase() });
+  for (const name of ['Record-Route', 'RSeq']) for (const item of headerList(message, name)) core.addHeader(name, item);
+  give(core, 'Require', headerList(message, 'Require').join());
+  originals.set(core, message);
+  return core;
 }
 
 /** The message as it came. A response that sip.js made up for a timeout has none. */

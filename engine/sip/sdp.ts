@@ -37,6 +37,10 @@ export interface AudioDescription {
   readonly refused?: { readonly before: readonly string[]; readonly after: readonly string[] };
 }
 
+/** A browser's offer of audio and video has about 150. */
+export const MAX_SDP_LINES = 1000;
+const MAX_LINE_LENGTH = 1000;
+
 /** The static payload types that need no rtpmap line (RFC 3551 §6). */
 const STATIC_ENCODINGS: Record<number, string> = {
   0: 'PCMU',
@@ -58,7 +62,7 @@ function formatsOf(media: MediaDescription): SdpFormat[] {
   return [...payloadTypes].flatMap((payloadType) => {
     const map = media.rtp.find(({ payload }) => payload === payloadType);
     const encoding = map?.codec ?? STATIC_ENCODINGS[payloadType];
-    if (!encoding || !(payloadType >= 0 && payloadType < 128)) return [];
+    if (!encoding || (payloadType & 0x7f) !== payloadType) return [];
     const parameters = media.fmtp.find(({ payload }) => payload === payloadType)?.config?.toString();
     return [
       { payloadType, encoding: String(encoding), clockRateHz: map?.rate ?? 8000, channels: map?.encoding, parameters },
@@ -67,16 +71,21 @@ function formatsOf(media: MediaDescription): SdpFormat[] {
 }
 
 function cryptoOf(media: MediaDescription): SdpCrypto[] {
-  return (media.crypto ?? []).flatMap(({ id, suite, config }) => {
-    const key = /^inline:([^|;]+)/.exec(config)?.[1];
-    return key ? [{ tag: id, suite: String(suite), key }] : [];
+  return (media.crypto ?? []).flatMap(({ id, suite, config, sessionConfig = '' }) => {
+    // A key index, and most session parameters, change the packets (RFC 4568 §6.1, §6.3). A lifetime does not.
+    const key = /^inline:([^|;]+)(?:\|[\d^]+)?$/.exec(config)?.[1];
+    return key && !/^(UN|KDR=(?!0$))/i.test(sessionConfig) ? [{ tag: id, suite: String(suite), key }] : [];
   });
 }
 
+const isPort = (port: unknown): port is number => Number.isInteger(port) && Number(port) <= 65_535;
+
 function describe(session: SessionDescription, media: MediaDescription): AudioDescription | undefined {
   const address = (media.connection ?? session.connection)?.ip;
-  if (!address || !Number.isInteger(media.port) || media.port > 65_535) return undefined;
-  const refusals = session.media.map(({ type, protocol, payloads }) => `${type} 0 ${protocol} ${payloads}`);
+  if (!address || !isPort(media.port)) return undefined;
+  const refusals = session.media.map(
+    ({ type = 'video', protocol = 'RTP/AVP', payloads = 0 }) => `${type} 0 ${protocol} ${payloads}`,
+  );
   const place = session.media.indexOf(media);
   return {
     address: String(address),
@@ -86,14 +95,22 @@ function describe(session: SessionDescription, media: MediaDescription): AudioDe
     direction: media.direction ?? session.direction ?? 'sendrecv',
     ptimeMs: media.ptime,
     crypto: cryptoOf(media),
-    rtcpPort: media.rtcpMux ? media.port : (media.rtcp?.port ?? media.port + 1),
+    rtcpPort: media.rtcpMux ? media.port : ([media.rtcp?.port, media.port + 1].find(isPort) ?? media.port),
     refused: { before: refusals.slice(0, place), after: refusals.slice(place + 1) },
   };
 }
 
-/** The first audio stream that is not refused, or else the first. Text with none gives undefined. */
+/** The first audio stream that is not refused, or else the first. Text with none, or too long, gives undefined. */
 export function readSdp(text: string): AudioDescription | undefined {
-  const session = parse(text);
+  const lines = text.split(/[\r\n]+/);
+  if (lines.length > MAX_SDP_LINES) return undefined;
+  // The parser's time grows with the square of a line's length, and no line that matters here is long.
+  const session = parse(
+    lines
+      .filter((line) => line.length <= MAX_LINE_LENGTH)
+      .map((line) => line.trim())
+      .join('\n'),
+  );
   const streams = session.media.filter(({ type }) => type === 'audio');
   const media = streams.find(({ port }) => port !== 0) ?? streams[0];
   return media && describe(session, media);

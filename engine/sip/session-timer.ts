@@ -71,6 +71,12 @@ export class SessionTimer {
       : [];
   }
 
+  /** A refresh has crossed one of the far end's, and is due again after a while (RFC 3261 §14.1). */
+  retry(): void {
+    this.stop();
+    this.#timer = setTimeout(() => this.#due('refresh'), 2100 + 1900 * Math.random());
+  }
+
   stop(): void {
     clearTimeout(this.#timer);
   }

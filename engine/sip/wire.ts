@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { type HostNs, hostNow } from '../../native/clock.ts';
 import { hostAndPort, numericAddress, scopeOf } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
-import { ALLOWED_METHODS, undisguised } from './core.ts';
+import { ALLOWED_METHODS } from './core.ts';
 import { type Flow, unreachable } from './flow.ts';
 import {
   branchOf,
@@ -146,7 +146,7 @@ export class Wire {
     const via = `SIP/2.0/${flow.transport.toUpperCase()} ${hostAndPort(flow.local)};branch=${branch};rport`;
     const headers = [
       { name: 'Via', value: via },
-      ...without(draft.headers, 'Via').map(({ name, value }) => ({ name, value: undisguised(value) })),
+      ...without(draft.headers, 'Via'),
       ...(TARGET_REFRESHES.includes(draft.method) ? this.#ownHeaders() : []),
     ];
     const request = { ...draft, headers };

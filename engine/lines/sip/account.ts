@@ -79,7 +79,7 @@ export function customHeaders({ headers = [] }: SipOptions): CustomHeaders {
 /** `name@host` as a URI's start, with what a user part cannot hold escaped. */
 export function addressAt(name: string, { scheme, host }: Pick<SipUri, 'scheme' | 'host'>): string {
   const [user, domain = host.includes(':') ? `[${host}]` : host] = name.split('@');
-  return `${scheme}:${encodeURIComponent(user).replaceAll('%2B', '+')}@${domain}`;
+  return parseSipUri(`${scheme}:${encodeURIComponent(user).replaceAll('%2B', '+')}@${domain}`).text;
 }
 
 /** The From of a call. A caller id may be a URI, a number or user name, or words to display. */
