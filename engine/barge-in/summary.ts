@@ -1,6 +1,6 @@
 // Stop times in words, for the terminal, the window and every export.
 import { boundOf, type Conditions } from '../report/bound.ts';
-import { type Block, type Fact, facts, section, table, text } from '../report/document.ts';
+import { type Block, type Fact, facts, table, text } from '../report/document.ts';
 import type { Bound } from '../report/schema.ts';
 import { distribution, tally } from '../report/statistics.ts';
 import {
@@ -21,9 +21,10 @@ import {
   KINDS,
   type Outcome,
   type ReportedTrial,
+  type Trial,
 } from './schema.ts';
 
-export const OUTCOME_WORDS: Record<Outcome, Words> = {
+const OUTCOME_WORDS: Record<Outcome, Words> = {
   stopped: { label: 'stopped', detail: 'It fell silent within 2 s, sooner than its answers end by themselves.' },
   talked_on: { label: 'talked on', detail: 'It was still speaking after 2 s, or paused for less than 1 s.' },
   ended_anyway: {
@@ -33,7 +34,7 @@ export const OUTCOME_WORDS: Record<Outcome, Words> = {
   },
 };
 
-export const TRIAL_DISCARD_WORDS: Record<Discard, Words> = {
+const TRIAL_DISCARD_WORDS: Record<Discard, Words> = {
   call_failed: DISCARD_WORDS.call_failed,
   no_answer: { label: 'no answer', detail: 'The agent gave no answer to cut into.' },
   not_speaking: { label: 'answer already over', detail: 'The answer had ended when the caller cut in.' },
@@ -49,6 +50,11 @@ export const TRIAL_FLAG_WORDS: Record<ReportedTrial['flags'][number], string> = 
   late_rx_stamp: "This host was slow to read the last sound's packet, so the true stop may be sooner.",
 };
 
+/** Its outcome, or why it was discarded. */
+export function wordsOfTrial(trial: Trial): Words {
+  return isReportedTrial(trial) ? OUTCOME_WORDS[trial.outcome] : TRIAL_DISCARD_WORDS[trial.discard_reason];
+}
+
 export function boundOfStops(conditions: Conditions, stops: readonly ReportedTrial[]): Bound {
   return boundOf(
     conditions,
@@ -57,14 +63,16 @@ export function boundOfStops(conditions: Conditions, stops: readonly ReportedTri
 }
 
 export function bargeInHeadline({ results, trials }: BargeIn, conditions: Conditions): string {
-  const { n_stopped, n_reported, stopped_share, playout } = results.interruption;
-  if (stopped_share === null) return 'No figure: no interruption could be judged.';
-  const share = `It stops for ${percent(stopped_share)} of interruptions (${n_stopped} of ${n_reported})`;
+  const kind = KINDS.find((each) => results[each].n_attempted > 0) ?? KINDS[0];
+  const { n_stopped, n_reported, stopped_share, playout } = results[kind];
+  if (stopped_share === null) return `No figure: no ${kind} could be judged.`;
+  const share = `It stops for ${percent(stopped_share)} of ${kind}s (${n_stopped} of ${n_reported})`;
   const median = milliseconds(playout.p50_ms, boundOfStops(conditions, trials.filter(isStop)));
   return n_stopped > 0 ? `${share}, and a caller hears it go on for ${median} (median).` : `${share}.`;
 }
 
-function figures({ results, trials }: BargeIn, conditions: Conditions): Block[] {
+export function bargeInFigures(bargeIn: BargeIn, conditions: Conditions): Block[] {
+  const { results, trials } = bargeIn;
   const kinds = KINDS.filter((kind) => results[kind].n_attempted > 0);
   const stops = trials.filter(isStop);
   const bound = boundOfStops(conditions, stops);
@@ -95,13 +103,14 @@ function figures({ results, trials }: BargeIn, conditions: Conditions): Block[] 
   const { p50_ms, max_ms } = distribution(stops.map(({ uncertainty_ms }) => uncertainty_ms));
   const doubt = `Looser or stricter levels move a stop by ${milliseconds(p50_ms)} (at most ${milliseconds(max_ms)}).`;
   return [
+    text(bargeInHeadline(bargeIn, conditions), trials.some(isReportedTrial) ? 'strong' : 'bad'),
     ...table(['The caller cuts in with', 'stopped', 'talked on', 'ended anyway', 'resumed'], shares),
     ...table(['Stop time, ms', 'median', 'p95', 'max'], times),
     ...(stops.length > 0 ? [text(doubt, 'quiet')] : []),
   ];
 }
 
-function counts({ trials, control_lengths_ms: controlsMs }: BargeIn): Block[] {
+export function bargeInCounts({ trials, control_lengths_ms: controlsMs }: BargeIn): Block[] {
   const reported = trials.filter(isReportedTrial);
   const discards = Object.entries(tally(trials.flatMap((each) => (isReportedTrial(each) ? [] : each.discard_reason))));
   const flags = Object.entries(tally(reported.flatMap((each) => each.flags)));
@@ -124,12 +133,4 @@ function counts({ trials, control_lengths_ms: controlsMs }: BargeIn): Block[] {
     ),
     ['Control', `${counted(controlsMs.length, 'answer')} heard out${lengths}`],
   ]);
-}
-
-export function bargeInSummary(bargeIn: BargeIn, conditions: Conditions): Block[] {
-  return [
-    text(bargeInHeadline(bargeIn, conditions), bargeIn.results.interruption.n_reported > 0 ? 'strong' : 'bad'),
-    ...figures(bargeIn, conditions),
-    ...section('What was counted', counts(bargeIn)),
-  ];
 }

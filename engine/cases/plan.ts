@@ -1,5 +1,4 @@
 // A case as a call that a run can place.
-import type { LiveCall } from '../conversation/live-call.ts';
 import type { CallPlan } from '../conversation/place-call.ts';
 import type { Manners } from '../conversation/turns.ts';
 import type { LineContext } from '../lines/line.ts';
@@ -24,14 +23,19 @@ const TICK_MS = 50;
 const LEAST_STALL_MS = 100;
 
 /** Notes where this process stood still, so that the agent is not blamed for a deadline that passed meanwhile. */
-function logStalls({ clock, recorder }: LiveCall): NodeJS.Timeout {
+function logStalls({ clock, recorder }: LineContext, until: AbortSignal): void {
   let lastNs = clock.now();
-  return setInterval(() => {
+  const look = (): void => {
     const nowNs = clock.now();
     const lateMs = msBetween(lastNs, nowNs) - TICK_MS;
     if (lateMs > LEAST_STALL_MS) recorder.event({ type: 'stall', at_ns: nowNs, duration_ms: lateMs });
     lastNs = nowNs;
-  }, TICK_MS);
+  };
+  const timer = setInterval(look, TICK_MS);
+  until.addEventListener('abort', () => {
+    clearInterval(timer);
+    look();
+  });
 }
 
 export function casePlan(one: Case, terms: CaseTerms): CallPlan<SipLine> {
@@ -56,11 +60,12 @@ export function casePlan(one: Case, terms: CaseTerms): CallPlan<SipLine> {
     maxCallS: terms.maxCallS,
     stimulusIds: [],
     scenario: terms.behaviour ? `${one.name}/${terms.behaviour}` : one.name,
-    dial: (context, signal) => (one.dial ?? (({ place }) => place()))(dialling(context, signal)),
+    dial(context, signal) {
+      logStalls(context, signal);
+      return (one.dial ?? (({ place }) => place()))(dialling(context, signal));
+    },
     async script(call) {
-      if (call.line.call.over) return;
-      const stalls = logStalls(call);
-      await one.script(new Caller(call, terms.lines, terms.manners, received)).finally(() => clearInterval(stalls));
+      if (!call.line.call.over) await one.script(new Caller(call, terms.lines, terms.manners, received));
     },
   };
 }

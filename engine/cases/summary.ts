@@ -25,10 +25,15 @@ export function verdictWord({ verdict, applies }: CaseVerdict): string {
   return applies ? verdict : 'does not apply';
 }
 
+/** The case, with whatever sets this call of it apart. */
+export function caseTitle(one: CaseVerdict): string {
+  const under = [one.behaviour, one.profile !== 'clean' && one.profile].filter(Boolean).join(', ');
+  return under ? `${one.case} (${under})` : one.case;
+}
+
 export function verdictLine(one: CaseVerdict): string {
-  const under = one.behaviour ?? (one.profile === 'clean' ? undefined : one.profile);
   const surprise = one.expected && isUnexpected(one) ? `, where ${one.expected} was expected` : '';
-  return `${one.case}${under ? ` (${under})` : ''}: ${verdictWord(one)}${surprise}`;
+  return `${caseTitle(one)}: ${verdictWord(one)}${surprise}`;
 }
 
 export function countsInWords(verdicts: readonly CaseVerdict[]): string {

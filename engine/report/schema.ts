@@ -162,3 +162,7 @@ export function kindOfRun({ cases, barge_in }: Pick<Report, 'cases' | 'barge_in'
   if (cases) return 'cases';
   return barge_in ? 'barge-in' : 'measure';
 }
+
+export function areTimedTurns(reports: readonly Report[]): boolean {
+  return reports.every((report) => kindOfRun(report) === 'measure');
+}

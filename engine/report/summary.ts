@@ -2,7 +2,7 @@
 
 import type { DiscardReason, TurnFlag } from '../analysis/turn.ts';
 import { isStop } from '../barge-in/schema.ts';
-import { bargeInSummary } from '../barge-in/summary.ts';
+import { bargeInCounts, bargeInFigures } from '../barge-in/summary.ts';
 import { casesSummary } from '../cases/summary.ts';
 import { breakdownSummary } from '../traces/document.ts';
 import { NO_CODEC } from './context.ts';
@@ -207,7 +207,8 @@ export function summary(report: Report): Block[] {
   if (report.barge_in) {
     return [
       ...about,
-      ...bargeInSummary(report.barge_in, report),
+      ...bargeInFigures(report.barge_in, report),
+      ...section('What was counted', bargeInCounts(report.barge_in)),
       ...section('How far to trust it', report.barge_in.trials.some(isStop) ? standing(report) : []),
       ...section('Also', warnings({ ...report, host_limited: false })),
     ];

@@ -1,9 +1,7 @@
 import { FAULT_HEADER, faultNamed, faultsOf } from '../../calibration/responder/sip/faults.ts';
-import { openRun, type Run, readCall } from '../../engine/capture/run-reader.ts';
 import type { Lines } from '../../engine/cases/caller.ts';
 import type { Case } from '../../engine/cases/case.ts';
 import { CASES, caseNamed } from '../../engine/cases/cases.ts';
-import { judgeCase } from '../../engine/cases/judge-call.ts';
 import { casePlan } from '../../engine/cases/plan.ts';
 import { GOOD } from '../../engine/cases/schema.ts';
 import { InputError, validated } from '../../engine/errors.ts';
@@ -44,24 +42,6 @@ async function linesOf({ stimuli, transferLine, key }: CheckedCasesOptions): Pro
   return { questions: questions.slice(0, QUESTIONS), transfer, key: key.toUpperCase() };
 }
 
-/** Adds each call's verdict to the progress. The report judges every call again, and says if one cannot be read. */
-function withVerdicts(progress: (event: RunEvent) => void): (event: RunEvent) => void {
-  let run: Run | undefined;
-  return (event) => {
-    if (event.type === 'started') run = openRun(event.folder);
-    if (event.type !== 'state' || event.state !== 'ended' || !run) return progress(event);
-    // What went wrong in a call is for its verdict to say.
-    progress({ ...event, failure: undefined });
-    const from = run;
-    readCall(from, event.call)
-      .then((tracks) => judgeCase(from, tracks))
-      .then(
-        (verdict) => verdict && progress({ type: 'verdict', verdict }),
-        () => {},
-      );
-  };
-}
-
 /** The name and the rule of each case. */
 export async function listCases(): Promise<Pick<Case, 'name' | 'rule' | 'rfc'>[]> {
   return CASES.map(({ name, rule, rfc }) => ({ name, rule, rfc }));
@@ -96,7 +76,8 @@ export const cases: Job<CasesOptions, RunEvent, MeasureResult> = async (input, {
           }),
         ),
     },
-    { signal, progress: withVerdicts(progress) },
+    // What went wrong in a call is for its verdict to say.
+    { signal, progress: (event) => progress('failure' in event ? { ...event, failure: undefined } : event) },
   );
   return reportOn(finished, { signal, progress });
 };

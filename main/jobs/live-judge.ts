@@ -1,11 +1,18 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { TurnOutcome } from '../../engine/analysis/turn.ts';
+import type { CaseVerdict } from '../../engine/cases/schema.ts';
 import { entryPoint } from '../../native/package-files.ts';
 
 export interface Verdicts {
   readonly codec: string;
   readonly turns: readonly TurnOutcome[];
+  readonly verdict?: CaseVerdict;
+}
+
+interface Landed {
+  turn(outcome: TurnOutcome, codec: string): void;
+  verdict(verdict: CaseVerdict): void;
 }
 
 /**
@@ -14,14 +21,14 @@ export interface Verdicts {
  */
 export class LiveJudge {
   readonly #worker: Worker;
-  readonly #landed: (outcome: TurnOutcome, codec: string) => void;
+  readonly #landed: Landed;
   /** For each call that waits, its last finished turn. */
   readonly #waiting = new Map<number, number>();
   readonly #lastTold = new Map<number, number>();
   #working: Promise<void> | undefined;
   #broken = false;
 
-  constructor(folder: string, landed: (outcome: TurnOutcome, codec: string) => void) {
+  constructor(folder: string, landed: Landed) {
     this.#worker = new Worker(entryPoint('live-judge.worker'), { workerData: folder, execArgv: [] });
     // The report is judged afresh and names any fault, so a failure here costs only the live lines.
     this.#worker.on('error', () => {
@@ -33,6 +40,10 @@ export class LiveJudge {
   turnEnded(call: number, turn: number): void {
     this.#waiting.set(call, turn);
     this.#working ??= this.#work();
+  }
+
+  caseEnded(call: number): void {
+    this.turnEnded(call, 0);
   }
 
   async finish(): Promise<void> {
@@ -48,8 +59,9 @@ export class LiveJudge {
       const [verdicts]: Verdicts[] = await once(this.#worker, 'message').catch(() => []);
       for (const outcome of verdicts?.turns ?? []) {
         if (outcome.turn > (this.#lastTold.get(call) ?? 0) && outcome.turn <= lastTurn)
-          this.#landed(outcome, verdicts.codec);
+          this.#landed.turn(outcome, verdicts.codec);
       }
+      if (verdicts?.verdict) this.#landed.verdict(verdicts.verdict);
       this.#lastTold.set(call, lastTurn);
     }
     this.#working = undefined;

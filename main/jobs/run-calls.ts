@@ -57,11 +57,14 @@ function watch(
   progress: (event: RunEvent) => void,
 ) {
   const { point, calibrations } = run.manifest;
-  const judge = new LiveJudge(run.folder, (outcome, codec) => {
-    const { profile } = plans[outcome.call - 1];
-    const calibrated = calibrations.some((one) => one.profile === profile && (one.codec ?? codec) === codec);
-    const inexact = outcome.status === 'reported' && outcome.upperBound;
-    progress({ type: 'turn', outcome, upperBound: inexact || !calibrated || point.uncharacterised !== undefined });
+  const judge = new LiveJudge(run.folder, {
+    verdict: (verdict) => progress({ type: 'verdict', verdict }),
+    turn(outcome, codec) {
+      const { profile } = plans[outcome.call - 1];
+      const calibrated = calibrations.some((one) => one.profile === profile && (one.codec ?? codec) === codec);
+      const inexact = outcome.status === 'reported' && outcome.upperBound;
+      progress({ type: 'turn', outcome, upperBound: inexact || !calibrated || point.uncharacterised !== undefined });
+    },
   });
   const open = new Set<number>();
   const tell = (call: number, news: CallNews): void => {
@@ -70,6 +73,7 @@ function watch(
       if (news.state === 'ended') open.delete(call);
       else open.add(call);
       progress({ ...news, call });
+      if (news.state === 'ended' && run.manifest.kind === 'cases') judge.caseEnded(call);
     } else if (monitor && call === open.values().next().value) progress({ ...news, call });
   };
   return { tell, finish: () => judge.finish() };

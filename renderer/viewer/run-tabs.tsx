@@ -1,9 +1,15 @@
 // The tabs that a run has, which depend on what it holds.
+
 import type { ComponentChildren, JSX } from 'preact';
-import { isReported, type Report } from '../../engine/report/schema.ts';
+import { areTimedTurns, isReported, type Report } from '../../engine/report/schema.ts';
 import { Facts, Panel } from '../components/panel.tsx';
+import { BargeInView } from './barge-in/barge-in-view.tsx';
+import { TrialInspector } from './barge-in/trial-inspector.tsx';
 import { CallsView } from './calls/calls-view.tsx';
-import { type Place, TurnInspector } from './inspector/turn-inspector.tsx';
+import { CaseInspector } from './cases/case-inspector.tsx';
+import { CasesView } from './cases/cases-view.tsx';
+import type { Place } from './inspector/exhibit.ts';
+import { TurnInspector } from './inspector/turn-inspector.tsx';
 import { Method } from './results/method.tsx';
 import { ResultsView } from './results/results-view.tsx';
 import { SideBySide } from './results/side-by-side.tsx';
@@ -43,15 +49,12 @@ function page(id: string, title: string, content: () => ComponentChildren): RunT
 function callTabs({ source, whatIf, report, place, select, inspect }: RunState): RunTab[] {
   const call = report.calls.find((each) => each.call === place?.call) ?? report.calls[0];
   if (!call) return [];
-  const inspector = (): JSX.Element => (
-    <TurnInspector
-      source={source}
-      report={report}
-      place={place ?? report.measurements.find(isReported) ?? call}
-      whatIf={whatIf}
-      onOpen={select}
-    />
-  );
+  const inspector = (): JSX.Element => {
+    const shown = { source, report, onOpen: select };
+    if (report.cases) return <CaseInspector {...shown} place={place} />;
+    if (report.barge_in) return <TrialInspector {...shown} place={place} />;
+    return <TurnInspector {...shown} place={place ?? report.measurements.find(isReported) ?? call} whatIf={whatIf} />;
+  };
   const calls = (): JSX.Element => (
     <CallsView source={source} report={report} call={call} onSelect={select} onInspect={inspect} />
   );
@@ -80,14 +83,29 @@ export function traceTabs({ traces = [] }: RunSource): RunTab[] {
   );
 }
 
+function resultsTab({ source, report, place, inspect }: RunState): RunTab {
+  const { cases, barge_in: bargeIn, measurements } = report;
+  const isCurrent = ({ call, turn }: Place): boolean => call === place?.call && turn === place.turn;
+  if (cases)
+    return page('results', 'Results', () => <CasesView verdicts={cases} onOpen={source.loadCall && inspect} />);
+  if (bargeIn) {
+    return page('results', 'Results', () => (
+      <BargeInView report={report} bargeIn={bargeIn} current={bargeIn.trials.find(isCurrent)} onOpen={inspect} />
+    ));
+  }
+  const body = (): JSX.Element => (
+    <ResultsView report={report} current={measurements.find(isCurrent)} onOpen={inspect} />
+  );
+  return { id: 'results', title: 'Results', body };
+}
+
 export function reportTabs(state: RunState): RunTab[] {
-  const { source, whatIf, report, place, inspect } = state;
-  const current = report.measurements.find(({ call, turn }) => call === place?.call && turn === place.turn);
+  const { source, whatIf, report } = state;
   return [
-    { id: 'results', title: 'Results', body: () => <ResultsView report={report} current={current} onOpen={inspect} /> },
+    resultsTab(state),
     ...callTabs(state),
     ...stageTabs(state),
-    ...(whatIf.reports.length > 1
+    ...(whatIf.reports.length > 1 && areTimedTurns(whatIf.reports)
       ? [page('groups', 'Side by side', () => <SideBySide reports={whatIf.reports} />)]
       : []),
     page('method', 'Method', () => (

@@ -4,7 +4,7 @@ import type { Report } from '../../engine/report/schema.ts';
 import { Button } from '../components/button.tsx';
 import { Empty } from '../components/states.tsx';
 import { Tabs } from '../components/tabs.tsx';
-import type { Place } from './inspector/turn-inspector.tsx';
+import type { Place } from './inspector/exhibit.ts';
 import { reportTabs, traceTabs } from './run-tabs.tsx';
 import type { RunSource } from './source.ts';
 import { groupName } from './text.ts';
@@ -63,7 +63,7 @@ export function RunView({ source, actions }: RunViewProps): JSX.Element {
         )}
         <Tabs label="Views of the run" tabs={tabs} current={tab?.id} onChange={setTabId} />
         <span class="grow" />
-        {source.rejudge && report && (
+        {source.rejudge && report && !report.cases && (
           <Button
             kind="quiet"
             icon="sliders"

@@ -3,6 +3,11 @@ import type { Verdict } from '../../report/check/outcome.ts';
 import { afterMs, msBetween, type Ns } from '../../time.ts';
 import type { CaseRecord, Moment } from '../record.ts';
 
+const STALLED = 'this host stalled';
+/** Stalls void a verdict when they come to this long, and to this share of the time that its evidence spans. */
+const TELLING_STALL_MS = 500;
+const TELLING_STALL_SHARE = 0.25;
+
 export class Judgement {
   readonly verdict: Verdict;
   readonly reason: string;
@@ -35,11 +40,22 @@ export function doesNotApply(reason: string, ...moments: Shown): never {
   throw new Judgement('inconclusive', reason, moments, false);
 }
 
+/** A host that stood still may have held up the caller's part, or its stamps, so such a call proves nothing. */
+function unlessStalled(call: CaseRecord, judgement: Judgement): Judgement {
+  const { verdict, reason, moments, applies } = judgement;
+  if (!applies || reason.includes(STALLED)) return judgement;
+  const [fromNs, toNs] = [moments.at(0)?.atNs, moments.at(-1)?.atNs];
+  const open = verdict === 'inconclusive' || fromNs === undefined || toNs === undefined;
+  const lostMs = open ? stalledMs(call, 0 as Ns, call.endedNs) : stalledMs(call, fromNs, toNs);
+  if (lostMs < Math.max(TELLING_STALL_MS, open ? 0 : TELLING_STALL_SHARE * msBetween(fromNs, toNs))) return judgement;
+  return new Judgement('inconclusive', `${reason} But ${STALLED} for ${spanInWords(lostMs)}.`, moments);
+}
+
 export function decide(judge: (call: CaseRecord) => Judgement, call: CaseRecord): Judgement {
   try {
-    return judge(call);
+    return unlessStalled(call, judge(call));
   } catch (error) {
-    if (error instanceof Judgement) return error;
+    if (error instanceof Judgement) return unlessStalled(call, error);
     throw error;
   }
 }
@@ -70,7 +86,7 @@ export function inTime(call: CaseRecord, start: Moment, event: Moment, limitMs: 
   const words = `${what} ${between(start, event)} after the ${start.label}. The limit is ${spanInWords(limitMs)}`;
   const shown = [start, deadline(start, limitMs), event];
   const lostMs = stalledMs(call, start.atNs, event.atNs);
-  if (lostMs >= overMs) inconclusive(`${words}, but this host stalled for ${spanInWords(lostMs)}.`, ...shown);
+  if (lostMs >= overMs) inconclusive(`${words}, but ${STALLED} for ${spanInWords(lostMs)}.`, ...shown);
   fail(`${words}.`, ...shown);
 }
 

@@ -70,6 +70,8 @@ export class SipLine implements RtpLine {
 
   /** Opens the media. The call itself is still to be made or answered. */
   static async open(leg: Leg, context: LineContext, setup: LineSetup, behaviour: CallBehaviour): Promise<SipLine> {
+    // A CANCEL or a repeat can come while the ports open.
+    leg.wire.hooks = behaviour;
     const { local, remote, transport } = leg.wire.flow;
     const { rtpPorts, stun, publicAddress, ptimeMs, srtp = isEncrypted(transport) || undefined } = setup.sip;
     const session = await RtpSession.openPair(local.address, rtpPorts, context, {
@@ -87,7 +89,6 @@ export class SipLine implements RtpLine {
         advertised,
         peerAddress: remote.address,
       };
-      leg.wire.hooks = behaviour;
       record(leg, context, setup.secretHeaders);
       const line = new SipLine(leg, session, new Negotiation(session, terms, behaviour), context, behaviour);
       await behaviour.opened?.(line);

@@ -3,7 +3,7 @@ import type { Report, ReportCall } from '../../../engine/report/schema.ts';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Facts, Panel } from '../../components/panel.tsx';
 import { Notice } from '../../components/states.tsx';
-import type { Place } from '../inspector/turn-inspector.tsx';
+import type { Place } from '../inspector/exhibit.ts';
 import type { RunSource } from '../source.ts';
 import { callFacts, streamFacts, troubleIn } from './call-facts.tsx';
 import { Ladder } from './ladder.tsx';

@@ -1,7 +1,16 @@
 import type { ComponentChildren } from 'preact';
 import type { CallTracks } from '../../../engine/capture/track.ts';
-import type { Span } from '../waveform/span.ts';
-import type { Marks } from './scene.ts';
+import { NS_PER_S } from '../../../engine/time.ts';
+import { around, clockText, type Span } from '../waveform/span.ts';
+import type { Marker, Marks } from './scene.ts';
+
+/** A call, and a turn of it if it has any. */
+export interface Place {
+  readonly call: number;
+  readonly turn?: number;
+  /** An instant to look at, in place of a turn. */
+  readonly atNs?: number;
+}
 
 /** Something to look at in a call: a turn, a barge-in, or what a verdict rests on. */
 export interface Exhibit {
@@ -14,6 +23,12 @@ export interface Exhibit {
   /** The call's other figures, for the overview. */
   readonly waits: readonly Span[];
   readonly details: (zoomTo: (instantNs: number) => void) => ComponentChildren;
+}
+
+export function withInstant(marks: Marks, atNs: number | undefined): Marks {
+  if (atNs === undefined) return marks;
+  const here: Marker = { atNs, label: clockText(atNs, 3), colour: 'accent' };
+  return { ...marks, focus: around(atNs, 2 * NS_PER_S), markers: [here, ...marks.markers] };
 }
 
 /** Ways to other exhibits. One that leads nowhere is undefined. */

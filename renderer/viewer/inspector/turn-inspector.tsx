@@ -3,27 +3,16 @@ import { useMemo } from 'preact/hooks';
 import { type VariantName, variantNamed } from '../../../engine/analysis/settings.ts';
 import { isReported, type Measurement, type Report } from '../../../engine/report/schema.ts';
 import { figure } from '../../../engine/report/words.ts';
-import { NS_PER_S } from '../../../engine/time.ts';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Icon } from '../../components/icon.tsx';
 import type { RunSource } from '../source.ts';
 import { remarksOn, turnName } from '../text.ts';
 import type { WhatIf } from '../use-what-if.ts';
-import { around, clockText } from '../waveform/span.ts';
 import { withVariant } from '../what-if-bar.tsx';
-import { type Exhibit, stepsThrough } from './exhibit.ts';
+import { type Exhibit, type Place, stepsThrough, withInstant } from './exhibit.ts';
 import { Inspector } from './inspector.tsx';
-import type { Marker, Marks } from './scene.ts';
 import { TurnDetails } from './turn-details.tsx';
 import { turnMarks } from './turn-marks.ts';
-
-/** A call, and a turn of it if it has any. */
-export interface Place {
-  readonly call: number;
-  readonly turn?: number;
-  /** An instant to look at, in place of a turn. */
-  readonly atNs?: number;
-}
 
 interface TurnInspectorProps {
   readonly source: RunSource;
@@ -66,12 +55,6 @@ const COLUMNS: Column<Measurement>[] = [
 function indexOf(turns: readonly Measurement[], { call, turn, atNs = -Infinity }: Place): number {
   const underWay = turns.findLastIndex((each) => each.call === call && (each.t0_ns ?? Infinity) <= atNs);
   return underWay >= 0 ? underWay : turns.findIndex((each) => each.call === call && each.turn === (turn ?? each.turn));
-}
-
-function withInstant(marks: Marks, atNs: number | undefined): Marks {
-  if (atNs === undefined) return marks;
-  const here: Marker = { atNs, label: clockText(atNs, 3), colour: 'accent' };
-  return { ...marks, focus: around(atNs, 2 * NS_PER_S), markers: [here, ...marks.markers] };
 }
 
 function exhibitOf(report: Report, { call, atNs }: Place, turn: Measurement | undefined): Exhibit {

@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
-import type { Report } from '../../../engine/report/schema.ts';
+import { areTimedTurns, type Report } from '../../../engine/report/schema.ts';
 import { conditionWords, headline } from '../../../engine/report/summary.ts';
 import { Facts, Panel } from '../../components/panel.tsx';
 import { PlainTable } from '../../components/plain-table.tsx';
+import { BargeInView } from '../barge-in/barge-in-view.tsx';
 import { CallTable } from '../calls/call-table.tsx';
+import { CasesView } from '../cases/cases-view.tsx';
 import { Charts, clockSets } from '../results/charts.tsx';
 import { Method } from '../results/method.tsx';
 import { SideBySide } from '../results/side-by-side.tsx';
@@ -17,7 +19,17 @@ import { BreakdownOnPaper, TraceOnPaper } from '../traces/on-paper.tsx';
 const MOST_ROWS = 500;
 
 function Chapter({ report, name }: { report: Report; name: string | undefined }): JSX.Element {
-  const { measurements: turns, calls } = report;
+  const { measurements: turns, calls, cases, barge_in: bargeIn } = report;
+  if (cases || bargeIn) {
+    return (
+      <article class="stack">
+        {name && <h1>{name}</h1>}
+        {cases && <CasesView verdicts={cases} />}
+        {bargeIn && <BargeInView report={report} bargeIn={bargeIn} />}
+        {bargeIn && <Method report={report} />}
+      </article>
+    );
+  }
   const cut = (rows: readonly unknown[]): JSX.Element | false =>
     rows.length > MOST_ROWS && (
       <p class="muted">
@@ -60,11 +72,11 @@ export function Paper({
   return (
     <main class="paper stack">
       <header class="stack masthead">
-        <p class="muted">Turnscope lab report: mouth-to-ear response latency</p>
+        <p class="muted">Turnscope lab report{areTimedTurns(reports) && ': mouth-to-ear response latency'}</p>
         <h1>{title}</h1>
         {provenance.length > 0 && <Facts facts={provenance} />}
       </header>
-      {reports.length > 1 && <SideBySide reports={reports} paper />}
+      {reports.length > 1 && areTimedTurns(reports) && <SideBySide reports={reports} paper />}
       {reports.map((report, index) => (
         <Chapter
           key={index}

@@ -101,7 +101,7 @@ function Headline({ report, onOpen }: SummaryProps): JSX.Element {
   );
 }
 
-export function Summary({ report, onOpen, narrowing }: SummaryProps): JSX.Element {
+export function Warnings({ report }: { report: Report }): JSX.Element {
   const failed = report.calls.filter(({ failure }) => failure);
   return (
     <>
@@ -125,6 +125,14 @@ export function Summary({ report, onOpen, narrowing }: SummaryProps): JSX.Elemen
           ))}
         </Notice>
       )}
+    </>
+  );
+}
+
+export function Summary({ report, onOpen, narrowing }: SummaryProps): JSX.Element {
+  return (
+    <>
+      <Warnings report={report} />
       <div class="summary">
         <Headline report={report} onOpen={onOpen} />
         {report.results.n_reported > 0 && <ClockTable report={report} onOpen={onOpen} />}
