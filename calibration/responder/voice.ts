@@ -22,6 +22,8 @@ export interface Voice {
 }
 
 const NOISE_MS = 5000;
+/** A reply that ended on a loud sample would read as cut off. */
+const FADE_OUT_MS = 60;
 
 function whiteNoise(dbov: number, length: number): Int16Array {
   // Uniform noise has a third of the power of its peak.
@@ -40,6 +42,8 @@ export async function loadVoice(options: ResponderOptions, sampleRateHz: number)
   reply.set(answer, reply.length - answer.length);
   const ramp = samplesIn(rampMs, sampleRateHz);
   for (let at = 0; at < Math.min(ramp, reply.length); at++) reply[at] *= at / ramp;
+  const fade = samplesIn(FADE_OUT_MS, sampleRateHz);
+  for (let left = 1; left < fade; left++) reply[reply.length - left] *= (left / fade) ** 2;
 
   const given = options.stimuli.length > 0 ? await loadStimuli(options.stimuli) : [];
   // The user's come first, so that a moved annotation wins over the same sound built in.
