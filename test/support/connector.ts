@@ -1,11 +1,10 @@
 // A connector such as users write: Twilio Media Streams on one side, and the `openai` package on the other.
-import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
-import { type AddressInfo, connect } from 'node:net';
+import { connect } from 'node:net';
 import OpenAI from 'openai';
 import { OpenAIRealtimeWS } from 'openai/realtime/ws';
-import { type WebSocket, WebSocketServer } from 'ws';
+import type { WebSocket } from 'ws';
 import { hostNow } from '../../native/clock.ts';
+import { withServer } from './websocket-server.ts';
 
 export interface Faults {
   readonly uplinkMs: number;
@@ -65,20 +64,6 @@ function bridge(
     if (event !== 'media' || !ready) return;
     after(uplinkMs, () => engine.send({ type: 'input_audio_buffer.append', audio: media.payload }));
   });
-}
-
-/** Runs `body` with the address of a WebSocket server on loopback. */
-export async function withServer<Result>(
-  serve: (socket: WebSocket, request: IncomingMessage) => void,
-  body: (url: string) => Promise<Result>,
-): Promise<Result> {
-  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 }).on('connection', serve);
-  await once(server, 'listening');
-  try {
-    return await body(`ws://127.0.0.1:${(server.address() as AddressInfo).port}`);
-  } finally {
-    server.close();
-  }
 }
 
 /** `body` gets the connector's address, and the one at which it will look for an engine. */

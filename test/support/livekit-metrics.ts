@@ -1,9 +1,16 @@
-// LiveKit metrics for tests and the benchmark, with every member that @livekit/agents 1.9 requires of each type.
+// LiveKit metrics for tests and the benchmark, held to LiveKit's own types.
+import type { metrics } from '@livekit/agents';
+
 const START_MS = 1_800_000_000_000;
 
-export function eouMetrics(speechId: string, atMs: number, endOfUtteranceDelayMs: number, transcriptionDelayMs = 200) {
+export function eouMetrics(
+  speechId: string,
+  atMs: number,
+  endOfUtteranceDelayMs: number,
+  transcriptionDelayMs = 200,
+): metrics.EOUMetrics {
   return {
-    type: 'eou_metrics' as const,
+    type: 'eou_metrics',
     timestamp: START_MS + atMs + endOfUtteranceDelayMs,
     endOfUtteranceDelayMs,
     transcriptionDelayMs,
@@ -13,9 +20,9 @@ export function eouMetrics(speechId: string, atMs: number, endOfUtteranceDelayMs
   };
 }
 
-export function llmMetrics(speechId: string, atMs: number, ttftMs: number, cancelled = false) {
+export function llmMetrics(speechId: string, atMs: number, ttftMs: number, cancelled = false): metrics.LLMMetrics {
   return {
-    type: 'llm_metrics' as const,
+    type: 'llm_metrics',
     label: 'openai.LLM',
     requestId: `llm-${atMs}`,
     timestamp: START_MS + atMs + 900,
@@ -31,9 +38,9 @@ export function llmMetrics(speechId: string, atMs: number, ttftMs: number, cance
   };
 }
 
-export function ttsMetrics(speechId: string, atMs: number, ttfbMs: number) {
+export function ttsMetrics(speechId: string, atMs: number, ttfbMs: number): metrics.TTSMetrics {
   return {
-    type: 'tts_metrics' as const,
+    type: 'tts_metrics',
     label: 'cartesia.TTS',
     requestId: `tts-${atMs}`,
     timestamp: START_MS + atMs + 700,
