@@ -39,12 +39,13 @@ describeWindow('the window, on files', () => {
 
     const drive = async (window) => {
       const { page } = window;
+      const close = () => clickMenu(window, 'File', 'Close').then(() => page.getByText('No runs yet').waitFor());
       await dropFiles(page, [join(folder, 'notes.txt')]);
       await page.getByRole('alert').getByText('notes.txt cannot be analysed').waitFor();
-      await clickMenu(window, 'File', 'Close');
+      await close();
       await dropFiles(page, [trace]);
       await page.getByRole('tabpanel', { name: 'Trace' }).getByText('812').first().waitFor();
-      await clickMenu(window, 'File', 'Close');
+      await close();
 
       await dropFiles(page, [path]);
       await median(page, asIs);

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { manifestSchema } from '../../engine/capture/manifest.ts';
+import { caseVerdictSchema } from '../../engine/cases/schema.ts';
 import { explain } from '../../engine/errors.ts';
 import { resultsSchema } from '../../engine/report/schema.ts';
 import { homeFolder, homePath } from '../../native/home.ts';
@@ -25,6 +26,7 @@ const headSchema = z.union([z.object({ id, kind, started_unix_ms, target, subjec
 const summarySchema = z.object({
   measurement: z.object({ network_profile: z.string().optional(), codec: z.string() }),
   results: resultsSchema.pick({ n_attempted: true, n_reported: true, ingress: true, playout: true, bound: true }),
+  cases: z.array(caseVerdictSchema.pick({ verdict: true, expected: true })).optional(),
 });
 export type Summary = z.infer<typeof summarySchema>;
 

@@ -7,6 +7,7 @@ const PATHS = {
   record: 'M8 3.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9z',
   previous: 'M10 3.5 5.5 8l4.5 4.5',
   next: 'M6 3.5 10.5 8 6 12.5',
+  down: 'M4.5 6.5 8 10l3.5-3.5',
   flag: 'M4 14V2.5h8.5l-2 3 2 3H4',
   plus: 'M8 3v10M3 8h10',
   minus: 'M3 8h10',

@@ -12,7 +12,7 @@ interface ControlProps {
   readonly form: Form<unknown>;
 }
 
-function Several({ field: { path, label, choices = [], hint }, form }: ControlProps): JSX.Element {
+function Several({ field: { path, label, choices = [], hint, brief }, form }: ControlProps): JSX.Element {
   const chosen = (form.values[path] ?? []) as readonly string[];
   const toggle = (value: string): void =>
     form.change({ [path]: chosen.includes(value) ? chosen.filter((other) => other !== value) : [...chosen, value] });
@@ -20,12 +20,12 @@ function Several({ field: { path, label, choices = [], hint }, form }: ControlPr
   return (
     <fieldset class="field">
       <legend>{label}</legend>
-      <div class="chips">
+      <div class={brief ? 'chips brief' : 'chips'}>
         {[...choices, ...unlisted.map((value) => ({ value, title: value }))].map(({ value, title }) => (
           <label key={value} title={title}>
             <input type="checkbox" checked={chosen.includes(String(value))} onChange={() => toggle(String(value))} />
-            {value}
-            {title !== value && <span class="clip small muted">{title}</span>}
+            <span class="clip">{value}</span>
+            {title !== value && !brief && <span class="clip small muted">{title}</span>}
           </label>
         ))}
       </div>
@@ -163,7 +163,9 @@ export function CommandLine({ command }: { command: string }): JSX.Element {
   return (
     <div class="command row">
       <code class="grow" title="The same in a terminal">
-        {command}
+        {command.split(/(?<= )(?=--)/).map((part, at) => (
+          <span key={at}>{part}</span>
+        ))}
       </code>
       <Button kind="quiet" icon="copy" label="Copy the command" onClick={() => attempt(copy)} />
     </div>

@@ -23,6 +23,8 @@ export interface FieldSpec {
   readonly placeholder?: string;
   readonly hint?: string;
   readonly wide?: boolean;
+  /** The titles of several choices are too long for the form, and show only under the pointer. */
+  readonly brief?: boolean;
 }
 
 export function text(path: string, flag: string, label: string, placeholder?: string): FieldSpec {

@@ -53,18 +53,22 @@ const errorMs = ({ ingress, playout }: Calibration): number =>
 
 const HISTORY: readonly Column<Calibration>[] = [
   { title: 'When', width: 170, cell: (one) => dateTime(one.measured_unix_ms), sortBy: (one) => one.measured_unix_ms },
-  { title: 'Conditions', cell: (one) => one.conditions, sortBy: (one) => one.conditions },
   {
-    title: 'p95 ms',
+    title: 'Conditions',
+    cell: (one) => <span title={one.conditions}>{one.conditions}</span>,
+    sortBy: (one) => one.conditions,
+  },
+  {
+    title: 'p95, ms',
     hint: 'The error at ingress or at playout, whichever is worse',
-    width: 70,
+    width: 84,
     numeric: true,
     cell: (one) => figure(errorMs(one), 'estimate', 3),
     sortBy: errorMs,
   },
   {
     title: 'Verdict',
-    width: 76,
+    width: 92,
     cell: ({ verdict: { passed } }) => <Badge tone={passed ? 'good' : 'bad'}>{passed ? 'passed' : 'failed'}</Badge>,
   },
 ];

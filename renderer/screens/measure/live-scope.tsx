@@ -20,9 +20,11 @@ function drawSide({ context, palette, width, height }: Surface, run: LiveRun, si
   const firstPixel = Math.floor(run.nowMs() / pixelMs) - Math.floor(width);
   const xOf = (ms: number): number => Math.round(ms / pixelMs - firstPixel);
 
-  context.fillStyle = palette.grid;
   for (let second = Math.ceil((firstPixel * pixelMs) / 1000); xOf(second * 1000) < width; second++) {
+    context.fillStyle = palette.grid;
     context.fillRect(xOf(second * 1000), 0, 1, height);
+    context.fillStyle = palette.muted;
+    if (side === 'agent' && second > 0) context.fillText(`${second} s`, xOf(second * 1000) + 4, height - 9);
   }
   for (const { outcome, upperBound } of run.turns.slice(0, RECENT_TURNS)) {
     if (outcome.status !== 'reported' || outcome.call !== run.heardCall) continue;

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import type { CaseVerdict } from '../../../engine/cases/schema.ts';
+import { caseTitle, isUnexpected, verdictWord } from '../../../engine/cases/summary.ts';
 import { DISCARD_WORDS, FLAG_WORDS, figure, NO_FIGURE } from '../../../engine/report/words.ts';
-import { Badge } from '../../components/badge.tsx';
+import { Badge, type Tone } from '../../components/badge.tsx';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Notice } from '../../components/states.tsx';
 import type { LiveRun, LiveTurn } from './live-run.ts';
@@ -21,10 +22,10 @@ const COLUMNS: readonly Column<LiveTurn>[] = [
   { title: 'Call', width: 50, numeric: true, cell: ({ outcome }) => outcome.call },
   { title: 'Turn', width: 50, numeric: true, cell: ({ outcome }) => outcome.turn },
   { title: 'Stimulus', width: 150, cell: ({ outcome }) => outcome.stimulusId },
-  figureColumn('Ingress ms', 'ingressMs'),
-  figureColumn('Playout ms', 'playoutMs'),
+  figureColumn('Ingress, ms', 'ingressMs'),
+  figureColumn('Playout, ms', 'playoutMs'),
   {
-    title: 'Notes',
+    title: 'Remarks',
     cell: ({ outcome }) => (
       <span class="row">
         {outcome.status === 'discarded' && <Badge tone="bad">{DISCARD_WORDS[outcome.reason].label}</Badge>}
@@ -38,12 +39,15 @@ const COLUMNS: readonly Column<LiveTurn>[] = [
   },
 ];
 
-const VERDICT_TONES = { pass: 'good', fail: 'bad', inconclusive: 'warn' } as const;
+function toneOf(one: CaseVerdict): Tone {
+  if (isUnexpected(one)) return 'bad';
+  return one.verdict === 'inconclusive' ? 'muted' : 'good';
+}
 
 const VERDICT_COLUMNS: readonly Column<CaseVerdict>[] = [
-  { title: 'Case', width: 150, cell: (one) => one.case },
-  { title: 'Verdict', width: 110, cell: ({ verdict }) => <Badge tone={VERDICT_TONES[verdict]}>{verdict}</Badge> },
-  { title: 'Reason', cell: ({ behaviour, reason }) => (behaviour ? `${behaviour}: ${reason}` : reason) },
+  { title: 'Case', width: 210, cell: caseTitle },
+  { title: 'Verdict', width: 120, cell: (one) => <Badge tone={toneOf(one)}>{verdictWord(one)}</Badge> },
+  { title: 'Reason', cell: ({ reason }) => <span title={reason}>{reason}</span> },
 ];
 
 export function LiveView({ run, visible }: { run: LiveRun; visible: boolean }): JSX.Element {

@@ -43,7 +43,7 @@ const BARGE_IN: Test = {
   about:
     'Turnscope cuts into some answers with an interruption, a backchannel or a cough, and times how soon the agent stops. It hears the other answers out, as the control.',
   action: 'Measure barge-in',
-  doing: 'Measuring barge-in',
+  doing: 'Measuring',
   counts: [CALLS, number('turns', '--turns', 'Cuts in each', '8'), AT_ONCE],
   section: {
     title: 'Interjections',
@@ -74,12 +74,19 @@ const CASES: Test = {
   about:
     'Turnscope places a scripted call for each case, such as a hold, a transfer, a key press or a lost message, and judges the agent from the capture.',
   action: 'Run the cases',
-  doing: 'Running the cases',
+  doing: 'Testing',
   counts: [number('calls', '--calls', 'Repeats', '1'), { ...AT_ONCE, placeholder: 'automatic' }],
   section: {
     title: 'Cases',
     fields: [
-      { path: 'only', flag: '--only', label: 'Cases to run', kind: 'several', hint: 'With none, all are run.' },
+      {
+        path: 'only',
+        flag: '--only',
+        label: 'Cases to run',
+        kind: 'several',
+        hint: 'With none, all are run.',
+        brief: true,
+      },
       { path: 'transferLine', flag: '--transfer-line', label: 'A line that asks for a transfer', kind: 'file' },
       text('key', '--key', 'Key to press', '1'),
       { path: 'fault', flag: '--fault', label: "Built-in agent's fault", kind: 'choice', placeholder: 'none' },

@@ -107,19 +107,16 @@ export function AnalysisScreen({ document }: { document: Document }): JSX.Elemen
         </Failure>
       );
     }
-    const actions = (
-      <>
-        {run.reports.length > 0 && (
-          <Button kind="quiet" icon="plus" label="Join a trace" onClick={() => attempt(join)} />
-        )}
-        <Button kind="quiet" icon="info" label="How to read it" onClick={() => setReading(true)} />
-        <RunActions source={options} document={document} />
-      </>
-    );
+    const hasReports = run.reports.length > 0;
+    const more = [
+      ...(hasReports ? [{ title: 'Join a trace…', act: () => attempt(join) }] : []),
+      { title: 'How to read it…', act: () => setReading(true) },
+    ];
+    const actions = <RunActions source={options} document={document} hasReports={hasReports} more={more} />;
     return (
       <>
         <OpenedView key={run.handle} run={run} document={document} actions={actions} />
-        {!isLive && run.reports.length > 0 && (
+        {!isLive && hasReports && (
           <CallerBar
             reports={run.reports}
             onSwap={() => choose({ swap: !options.choices?.swap })}

@@ -4,11 +4,20 @@ import type { AnalyzeOptions } from '../../../main/jobs/analyze-options.ts';
 import { shell } from '../../app/bridge.ts';
 import { attempt, type Document, exportAction, place, show } from '../../app/state.ts';
 import { Button } from '../../components/button.tsx';
+import { type MenuAction, MoreMenu } from '../../components/more-menu.tsx';
 import { CheckDialog } from './check-dialog.tsx';
 import { ExportDialog } from './export-dialog.tsx';
 
+interface RunActionsProps {
+  readonly source: AnalyzeOptions;
+  readonly document: Document;
+  /** A trace has none, so it cannot be compared or checked. */
+  readonly hasReports?: boolean;
+  readonly more?: readonly MenuAction[];
+}
+
 /** What can be done with any run, file or bundle that is open. */
-export function RunActions({ source, document }: { source: AnalyzeOptions; document: Document }): JSX.Element {
+export function RunActions({ source, document, hasReports = true, more = [] }: RunActionsProps): JSX.Element {
   const [dialog, setDialog] = useState<'export' | 'check'>();
   const isInView = place.use() === document;
   useEffect(() => {
@@ -23,11 +32,14 @@ export function RunActions({ source, document }: { source: AnalyzeOptions; docum
     if (other) show({ kind: 'comparison', paths: [other, ...source.paths], source });
   }
 
+  const onReports = [
+    { title: 'Compare with a file…', act: () => attempt(compareWithFile) },
+    { title: 'Check against a policy…', act: () => setDialog('check') },
+  ];
   const close = (): void => setDialog(undefined);
   return (
     <>
-      <Button kind="quiet" icon="copy" label="Compare with a file" onClick={() => attempt(compareWithFile)} />
-      <Button kind="quiet" icon="check" label="Check against a policy" onClick={() => setDialog('check')} />
+      <MoreMenu actions={[...(hasReports ? onReports : []), ...more]} />
       <Button icon="download" onClick={() => setDialog('export')}>
         Export
       </Button>

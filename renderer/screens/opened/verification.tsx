@@ -2,18 +2,13 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { verificationSummary } from '../../../engine/report/signing/verification.ts';
 import { ask, perform, shell } from '../../app/bridge.ts';
-import { attempt, type Document, show, toast } from '../../app/state.ts';
+import { attempt, type Document, toast } from '../../app/state.ts';
 import { fileName } from '../../app/words.ts';
 import { Blocks } from '../../components/blocks.tsx';
 import { Button } from '../../components/button.tsx';
 import { Busy, Failure } from '../../components/states.tsx';
 import { useAsync } from '../../components/use-async.ts';
 import { RunActions } from './run-actions.tsx';
-
-export async function chooseAndVerify(): Promise<void> {
-  const paths = await shell('chooseFiles', { title: 'Verify a report or a bundle' });
-  if (paths.length > 0) show({ kind: 'verification', paths });
-}
 
 export function VerificationScreen({ document }: { document: Document }): JSX.Element {
   const [file] = document.paths;

@@ -73,9 +73,11 @@ export function RunDetails({ run, others }: { run: LibraryRun; others: readonly 
           ]}
         />
       )}
-      {summaries.map((summary, index) => (
-        <Figures key={index} {...summary} />
-      ))}
+      {summaries
+        .filter(({ cases }) => !cases)
+        .map((summary, index) => (
+          <Figures key={index} {...summary} />
+        ))}
       {head && !damage && <NotesFields run={run} id={head.id} />}
       {others.length > 0 && (
         <Field label="Compare with a baseline">

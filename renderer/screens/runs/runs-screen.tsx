@@ -19,7 +19,7 @@ function figureColumn(title: string, pick: (results: Summary['results']) => numb
   return {
     title,
     hint: 'Ingress MRL, in milliseconds',
-    width: 80,
+    width: 90,
     numeric: true,
     cell: (run) =>
       run.summaries.length > 1 ? 'several' : figure(only(run) && pick(run.summaries[0].results), only(run)?.bound),
@@ -30,6 +30,9 @@ function figureColumn(title: string, pick: (results: Summary['results']) => numb
 function turnsOf({ summaries }: LibraryRun): string {
   const total = (name: 'n_reported' | 'n_attempted'): number =>
     summaries.reduce((sum, { results }) => sum + results[name], 0);
+  const cases = summaries.flatMap((summary) => summary.cases ?? []);
+  const passed = cases.filter(({ verdict, expected = 'pass' }) => verdict === expected);
+  if (cases.length > 0) return `${passed.length} of ${cases.length} passed`;
   return summaries.length > 0 ? `${total('n_reported')} of ${total('n_attempted')}` : NO_FIGURE;
 }
 
@@ -53,9 +56,9 @@ const COLUMNS: readonly Column<LibraryRun>[] = [
       </span>
     ),
   },
-  { title: 'Reported', hint: 'Turns reported, of those attempted', width: 90, numeric: true, cell: turnsOf },
-  figureColumn('p50 ms', ({ ingress }) => ingress.p50_ms),
-  figureColumn('p95 ms', ({ ingress }) => ingress.p95_ms),
+  { title: 'Reported', hint: 'Turns reported, of those attempted', width: 130, numeric: true, cell: turnsOf },
+  figureColumn('p50, ms', ({ ingress }) => ingress.p50_ms),
+  figureColumn('p95, ms', ({ ingress }) => ingress.p95_ms),
 ];
 
 function matching(runs: readonly LibraryRun[], search: string): LibraryRun[] {

@@ -3,7 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Audio } from '../../../engine/audio/audio.ts';
 import { Canvas, type Surface } from '../../components/canvas.tsx';
 import type { Colour } from '../../components/palette.ts';
-import { drawWave, FULL_SCALE, type Plot, xOf } from './draw-wave.ts';
+import { drawWave, type Plot, xOf } from './draw-wave.ts';
 import { PlacedTrack } from './placed-track.ts';
 import { instantAt, type Span, ticksIn, wheeled } from './span.ts';
 
@@ -11,8 +11,6 @@ interface WaveformViewProps {
   readonly audio: Audio;
   readonly label: string;
   readonly colour?: Colour;
-  /** Audio that is replaced as it streams in: a fixed scale, and no ruler or zoom. */
-  readonly live?: boolean;
   /** What follows the marker is dimmed. */
   readonly markerSample?: number;
   /** Lets the user click or drag the marker. The host offers a field too, for the keyboard. */
@@ -23,31 +21,34 @@ interface WaveformViewProps {
 }
 
 const RULER_PX = 16;
+/** After the sound, so that a marker on its last sample can be seen and taken hold of. */
+const MARGIN = 0.04;
 
 /** One channel of plain audio. The wheel zooms it. */
 export function WaveformView(props: WaveformViewProps): JSX.Element {
-  const { audio, label, colour = 'agent', live, markerSample, onMarker, playheadMs } = props;
+  const { audio, label, colour = 'agent', markerSample, onMarker, playheadMs } = props;
   const track = useMemo(() => PlacedTrack.whole(audio), [audio]);
-  const whole = { fromNs: 0, toNs: Math.max(1, audio.samples.length) * track.sampleNs };
+  const whole = { fromNs: 0, toNs: Math.max(1, audio.samples.length) * track.sampleNs * (1 + MARGIN) };
   const [zoom, setZoom] = useState<{ audio: Audio; span: Span }>();
   const span = zoom?.audio === audio ? zoom.span : whole;
   const shareAt = (event: MouseEvent): number => event.offsetX / (event.target as HTMLElement).clientWidth;
 
   function draw({ context, palette, width, height }: Surface): void {
-    const plot: Plot = { context, span, left: 0, width, top: 0, height: height - (live ? 0 : RULER_PX) };
-    for (const { atNs, text } of live ? [] : ticksIn(span, width / 90)) {
+    const plot: Plot = { context, span, left: 0, width, top: 0, height: height - RULER_PX };
+    for (const { atNs, text } of ticksIn(span, width / 90)) {
       context.fillStyle = palette.grid;
       context.fillRect(Math.round(xOf(plot, atNs)), 0, 1, height);
       context.fillStyle = palette.muted;
       context.fillText(text, xOf(plot, atNs) + 4, height - RULER_PX / 2);
     }
-    drawWave(plot, track, palette[colour], live ? FULL_SCALE : undefined);
+    drawWave(plot, track, palette[colour]);
     if (markerSample !== undefined) {
       const x = Math.min(width - 1, xOf(plot, markerSample * track.sampleNs));
       context.fillStyle = palette.selected;
       context.fillRect(Math.max(0, x), 0, width, plot.height);
       context.fillStyle = palette.playout;
       context.fillRect(x - 1, 0, 2, plot.height);
+      context.fillText('t0', x + 5, 10);
     }
     context.fillStyle = palette.text;
     if (playheadMs !== undefined) context.fillRect(xOf(plot, playheadMs * 1e6), 0, 1, plot.height);
@@ -72,7 +73,7 @@ export function WaveformView(props: WaveformViewProps): JSX.Element {
       draw={draw}
       onPointerDown={point}
       onPointerMove={point}
-      onWheel={live ? undefined : wheel}
+      onWheel={wheel}
     />
   );
 }
