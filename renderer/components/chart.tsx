@@ -1,22 +1,23 @@
 import {
-  BarController,
-  BarElement,
   type ChartConfiguration,
   type ChartDataset,
   Chart as ChartJs,
+  Filler,
   LinearScale,
   LineController,
   LineElement,
   PointElement,
+  type Scale,
   type ScaleOptions,
   Tooltip,
 } from 'chart.js';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { type Colour, type Palette, readPalette, usePalette } from './palette.ts';
+import { type Colour, type Palette, readPalette, translucent, usePalette } from './palette.ts';
 import { Panel } from './panel.tsx';
+import { roundStep } from './round-step.ts';
 
-ChartJs.register(BarController, BarElement, LineController, LineElement, PointElement, LinearScale, Tooltip);
+ChartJs.register(Filler, LineController, LineElement, PointElement, LinearScale, Tooltip);
 
 export interface Point {
   readonly x: number;
@@ -53,41 +54,56 @@ interface ChartProps {
   readonly paper?: boolean;
 }
 
-type Kind = 'bar' | 'line';
+type Kind = 'line';
 const POINT_STYLES = ['circle', 'triangle', 'rect', 'rectRot'] as const;
+const TICK_PX = 42;
 const DASHES = [[], [5, 3], [2, 2], [8, 3, 2, 3]];
 
 function dataset({ name, colour, as, points }: Series, index: number, palette: Palette): ChartDataset<Kind, Point[]> {
-  const shared = { label: name, data: [...points], borderColor: palette[colour] };
-  if (as === 'bars') {
-    return { ...shared, type: 'bar', backgroundColor: palette[colour], barPercentage: 1, categoryPercentage: 0.86 };
-  }
+  const shape = POINT_STYLES[index % POINT_STYLES.length];
   return {
-    ...shared,
-    type: 'line',
-    backgroundColor: palette[colour],
+    label: name,
+    data: [...points],
+    borderColor: palette[colour],
+    // Bars are one outline with a wash, so that several series can lie over the same bins.
+    backgroundColor: translucent(palette[colour], as === 'bars' ? 0.25 : 1),
+    fill: as === 'bars' && 'origin',
     showLine: as !== 'points',
-    stepped: as === 'steps',
+    stepped: as === 'bars' ? 'middle' : as === 'steps',
     borderWidth: as === 'points' ? 0 : 1.5,
     borderDash: as === 'points' ? [] : DASHES[index % DASHES.length],
-    pointStyle: as === 'points' ? POINT_STYLES[index % POINT_STYLES.length] : 'line',
-    pointRadius: as === 'points' ? (points.length > 300 ? 1.5 : 3.2) : 0,
+    pointStyle: as === 'points' ? shape : 'line',
+    pointRadius: as === 'points' ? (points.length > 300 ? 1.5 : 3.2) * (shape === 'circle' ? 1 : 1.25) : 0,
     pointHoverRadius: 5,
     clip: false,
   };
 }
 
-function scale({ title, min, max, whole, tight }: Axis, palette: Palette): ScaleOptions<'linear'> {
-  const text = { color: palette.muted, font: { family: palette.font, size: 11 } };
+/** Left to itself, a scale that ends at the data counts its ticks from that end, and so on odd values. */
+function roundTicks(axis: Scale, whole = false): void {
+  const least = Math.max(
+    whole ? 1 : Number.MIN_VALUE,
+    ((axis.max - axis.min) * TICK_PX) / Math.max(axis.maxWidth - TICK_PX, 3 * TICK_PX),
+  );
+  const step = roundStep(least);
+  const first = Math.ceil(axis.min / step);
+  axis.ticks = Array.from({ length: Math.floor(axis.max / step) - first + 1 }, (_, at) => ({
+    value: (first + at) * step,
+  }));
+}
+
+function scale({ title, min, max, whole, tight }: Axis, palette: Palette, size: number): ScaleOptions<'linear'> {
+  const text = { color: palette.muted, font: { family: palette.font, size } };
   return {
     bounds: tight ? 'data' : 'ticks',
+    afterBuildTicks: (axis) => tight && roundTicks(axis, whole),
     offset: false,
     suggestedMin: min,
     suggestedMax: max,
     title: { display: true, text: title, padding: 2, ...text },
     ticks: {
       maxTicksLimit: 9,
-      includeBounds: !tight,
+      autoSkip: !tight,
       maxRotation: 0,
       precision: whole ? 0 : undefined,
       format: { useGrouping: false },
@@ -99,6 +115,7 @@ function scale({ title, min, max, whole, tight }: Axis, palette: Palette): Scale
 }
 
 function configure({ x, y, series, onPick, paper }: ChartProps, palette: Palette): ChartConfiguration<Kind, Point[]> {
+  const fontPx = paper ? 9 : 11;
   return {
     type: 'line',
     data: { datasets: series.map((one, index) => dataset(one, index, palette)) },
@@ -108,8 +125,11 @@ function configure({ x, y, series, onPick, paper }: ChartProps, palette: Palette
       devicePixelRatio: paper ? 3 : undefined,
       maintainAspectRatio: false,
       locale: 'en',
-      interaction: { mode: 'nearest', intersect: false },
-      scales: { x: { type: 'linear', ...scale(x, palette) }, y: { type: 'linear', ...scale(y, palette) } },
+      interaction: { mode: 'nearest', intersect: false, axis: series[0]?.as === 'bars' ? 'x' : 'xy' },
+      scales: {
+        x: { type: 'linear', ...scale(x, palette, fontPx) },
+        y: { type: 'linear', ...scale(y, palette, fontPx) },
+      },
       onClick: (_, [hit]) => hit && onPick?.(hit.datasetIndex, hit.index),
       plugins: {
         tooltip: {
@@ -132,14 +152,16 @@ function Legend({ series }: Pick<ChartProps, 'series'>): JSX.Element {
       {series.map(({ name, colour, as }, index) => (
         <span key={name}>
           <svg viewBox="0 0 16 10" aria-hidden="true" style={{ color: `var(--${colour})` }}>
-            {as === 'bars' || as === 'points' ? (
-              <path fill="currentColor" d={as === 'bars' ? 'M4 1h8v8H4z' : KEY_SHAPES[index % KEY_SHAPES.length]} />
+            {as === 'points' ? (
+              <path fill="currentColor" d={KEY_SHAPES[index % KEY_SHAPES.length]} />
             ) : (
               <path
                 stroke="currentColor"
                 stroke-width="1.5"
                 stroke-dasharray={DASHES[index % DASHES.length].join()}
-                d="M0 5h14"
+                fill="currentColor"
+                fill-opacity="0.25"
+                d={as === 'bars' ? 'M2 1h11v8H2z' : 'M0 5h14'}
               />
             )}
           </svg>

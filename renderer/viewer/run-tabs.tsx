@@ -10,7 +10,7 @@ import { CaseInspector } from './cases/case-inspector.tsx';
 import { CasesView } from './cases/cases-view.tsx';
 import type { Place } from './inspector/exhibit.ts';
 import { TurnInspector } from './inspector/turn-inspector.tsx';
-import { Method } from './results/method.tsx';
+import { Evidence, Method } from './results/method.tsx';
 import { ResultsView } from './results/results-view.tsx';
 import { SideBySide } from './results/side-by-side.tsx';
 import type { RunSource } from './source.ts';
@@ -116,6 +116,7 @@ export function reportTabs(state: RunState): RunTab[] {
           </Panel>
         ) : null}
         <Method report={report} />
+        <Evidence report={report} />
       </div>
     )),
   ];

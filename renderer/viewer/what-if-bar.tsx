@@ -8,7 +8,7 @@ import {
   variantNamed,
 } from '../../engine/analysis/settings.ts';
 import type { Report } from '../../engine/report/schema.ts';
-import { milliseconds } from '../../engine/report/words.ts';
+import { figure, milliseconds } from '../../engine/report/words.ts';
 import { Button } from '../components/button.tsx';
 import { Notice } from '../components/states.tsx';
 import type { WhatIf } from './use-what-if.ts';
@@ -35,7 +35,7 @@ function Dial({ label, unit, range: [min, max, step], value, onChange }: DialPro
     <label class="dial">
       <span class="muted">{label}</span>
       <span class="number" aria-hidden="true">
-        {value} {unit}
+        {figure(value, 'estimate', step < 1 ? 1 : 0)} {unit}
       </span>
       <input
         type="range"

@@ -1,18 +1,18 @@
 import { WINDOW_MS } from '../../../engine/analysis/envelope.ts';
 import { SILENCE_DBOV } from '../../../engine/analysis/levels.ts';
-import { VARIANT_NAMES } from '../../../engine/analysis/settings.ts';
+import { VARIANT_NAMES, type VariantName } from '../../../engine/analysis/settings.ts';
 import { FINE_WINDOW_MS } from '../../../engine/analysis/sounds.ts';
-import { translucent } from '../../components/palette.ts';
+import { type Colour, translucent } from '../../components/palette.ts';
 import { levelText } from '../text.ts';
 import { clipped, showsSamples, traceSamples } from '../waveform/draw-wave.ts';
 import type { PlacedTrack } from '../waveform/placed-track.ts';
-import { yOfLevel } from './layout.ts';
-import { across, heading, type Lane, line, tag, tagWidth, write } from './pen.ts';
+import { type Band, yOfLevel } from './layout.ts';
+import { across, heading, type Lane, line, tag, write } from './pen.ts';
 import type { Marks } from './scene.ts';
 import { spread } from './spread.ts';
 
 export const VARIANT_COLOURS = { sensitive: 'series-3', headline: 'text', strict: 'series-5' } as const;
-const LABEL_PX = 16;
+const LABEL_PX = 14;
 
 function traceLevel(lane: Lane, track: PlacedTrack, windowMs: number): void {
   clipped(lane, () =>
@@ -37,44 +37,55 @@ function drawCurve(lane: Lane, track: PlacedTrack, colour: 'caller' | 'agent'): 
   }
 }
 
-function drawThresholds(lane: Lane, { floorDbov, thresholdsDbov }: NonNullable<Marks['levels']>): void {
-  const levels = [
-    ...VARIANT_NAMES.map((name) => ({ name, dbov: thresholdsDbov[name], colour: VARIANT_COLOURS[name] })),
-    ...(floorDbov === undefined ? [] : [{ name: 'noise floor', dbov: floorDbov, colour: 'muted' as const }]),
-  ]
-    .map((level) => ({ ...level, centre: yOfLevel(lane, level.dbov), size: LABEL_PX }))
-    .sort((a, b) => a.centre - b.centre);
-  const tops = spread(levels, lane.top + 1, lane.top + lane.height);
-  const texts = levels.map(({ name, dbov }) =>
-    dbov > SILENCE_DBOV ? `${name} ${levelText(dbov)}` : 'digital silence',
-  );
-  const x = lane.left + lane.width - Math.max(...texts.map((text) => tagWidth(lane, text))) - 4;
-  for (const [index, { name, centre, colour }] of levels.entries()) {
-    const y = tops[index] + LABEL_PX / 2;
-    across({ ...lane, width: x - lane.left - 12 }, centre, colour, name === 'headline' ? [] : [4, 3]);
-    line(
-      lane,
-      [
-        [x - 12, centre],
-        [x, y],
-      ],
-      colour,
-    );
-    tag(lane, texts[index], x, y, colour);
-  }
+type Levels = NonNullable<Marks['levels']>;
+
+interface LevelLine {
+  readonly variant?: VariantName;
+  readonly text: string;
+  readonly colour: Colour;
+  readonly centre: number;
+  /** The middle of its label in the gutter. */
+  readonly labelY: number;
 }
 
-export function drawLevel(lane: Lane, caller: PlacedTrack, agent: PlacedTrack, levels: Marks['levels']): void {
+/** The thresholds and the noise floor, from the top down. */
+export function levelLines(band: Band, { floorDbov, thresholdsDbov }: Levels): LevelLine[] {
+  const lineAt = (dbov: number, name: string, colour: Colour, variant?: VariantName): Omit<LevelLine, 'labelY'> => ({
+    variant,
+    colour,
+    text: dbov > SILENCE_DBOV ? `${name} ${levelText(dbov)}` : 'digital silence',
+    centre: yOfLevel(band, dbov),
+  });
+  const lines = [
+    ...VARIANT_NAMES.map((name) => lineAt(thresholdsDbov[name], name, VARIANT_COLOURS[name], name)),
+    ...(floorDbov === undefined ? [] : [lineAt(floorDbov, 'floor', 'muted')]),
+  ].sort((a, b) => a.centre - b.centre);
+  const tops = spread(
+    lines.map(({ centre }) => ({ centre, size: LABEL_PX })),
+    band.top + 19,
+    band.top + band.height,
+  );
+  return lines.map((each, index) => ({ ...each, labelY: tops[index] + LABEL_PX / 2 }));
+}
+
+export function drawLevel(lane: Lane, caller: PlacedTrack, agent: PlacedTrack, levels: Levels | undefined): void {
+  const lines = levels ? levelLines(lane, levels) : [];
+  const labelX = lane.left - 12;
   heading(lane, 'Level, dBov');
   for (const levelDbov of [-20, -40, -60, -80]) {
-    across(lane, yOfLevel(lane, levelDbov), 'grid');
-    write(lane, `−${-levelDbov}`, lane.left - 5, yOfLevel(lane, levelDbov), 'muted', 'right');
+    const y = yOfLevel(lane, levelDbov);
+    across(lane, y, 'grid');
+    if (lines.every(({ labelY }) => Math.abs(labelY - y) > 12))
+      write(lane, `−${-levelDbov}`, labelX, y, 'muted', 'right');
   }
   drawCurve(lane, caller, 'caller');
   drawCurve(lane, agent, 'agent');
-  if (showsSamples(lane, agent)) {
-    const key = `Faint: ${WINDOW_MS} ms RMS, which finds a sound. Strong: ${FINE_WINDOW_MS} ms RMS, which finds its first sample.`;
-    tag(lane, key, lane.left + 2, lane.top + 11, 'muted');
+  for (const { variant, text, colour, centre, labelY } of lines) {
+    across(lane, centre, colour, variant !== 'headline');
+    line(lane, colour, [labelX + 3, labelY], [lane.left, centre]);
+    write(lane, text, labelX, labelY, colour, 'right');
   }
-  if (levels) drawThresholds(lane, levels);
+  if (showsSamples(lane, agent)) {
+    tag(lane, `Strong: ${FINE_WINDOW_MS} ms RMS. Faint: ${WINDOW_MS} ms RMS.`, lane.left + 2, lane.top + 11, 'muted');
+  }
 }

@@ -1,10 +1,13 @@
+import type { Colour } from '../../components/palette.ts';
 import { clipped, xOf } from '../waveform/draw-wave.ts';
 import { holds, type Span } from '../waveform/span.ts';
-import { box, type Lane, line, tag, tagWidth, upright } from './pen.ts';
-import type { Bracket, Marker } from './scene.ts';
+import { box, type Lane, line, tag, tagWidth, upright, write } from './pen.ts';
+import type { Bracket, Marker, Wait } from './scene.ts';
 import { spread } from './spread.ts';
 
 const LABEL_GAP_PX = 3;
+/** Under this, no text is worth measuring. */
+const LEAST_ROOM_PX = 40;
 
 /** Labels go in `lane`, each with a leader to its line, which runs down to `bottom`. */
 export function drawMarkers(lane: Lane, markers: readonly Marker[], bottom: number): void {
@@ -14,10 +17,11 @@ export function drawMarkers(lane: Lane, markers: readonly Marker[], bottom: numb
       ...marker,
       centre: xOf(lane, marker.atNs),
       size: tagWidth(lane, marker.label) + LABEL_GAP_PX,
+      weight: marker.major ? 1000 : 1,
     }));
   const lineTop = lane.top + lane.height;
   for (const { centre, colour, major } of shown.toReversed()) {
-    upright(lane, centre, lineTop, bottom, colour, major ? [] : [3, 3]);
+    upright(lane, centre, lineTop, bottom, colour, !major);
   }
   let room = lane.width;
   const labelled = shown
@@ -29,14 +33,7 @@ export function drawMarkers(lane: Lane, markers: readonly Marker[], bottom: numb
   for (const [index, start] of spread(labelled, lane.left, lane.left + lane.width).entries()) {
     const { label, colour, major, centre, size } = labelled[index];
     const foot = Math.max(start + 6, Math.min(centre, start + size - 9));
-    line(
-      lane,
-      [
-        [foot, lane.top + 19],
-        [centre, lineTop],
-      ],
-      colour,
-    );
+    line(lane, colour, [foot, lane.top + 19], [centre, lineTop]);
     tag(lane, label, start, lane.top + 11, colour, major);
   }
 }
@@ -47,38 +44,38 @@ function edgesOf(lane: Lane, { fromNs, toNs }: Span): number[] {
   return [clamp(xOf(lane, Math.min(fromNs, toNs))), clamp(xOf(lane, Math.max(fromNs, toNs)))];
 }
 
+function drawArrow(lane: Lane, from: number, to: number, y: number, colour: Colour): void {
+  line(lane, colour, [from, y], [to, y]);
+  if (to - from < 14) return;
+  line(lane, colour, [from + 5, y - 3], [from, y], [from + 5, y + 3]);
+  line(lane, colour, [to - 5, y - 3], [to, y], [to - 5, y + 3]);
+}
+
 export function drawBracket(lane: Lane, bracket: Bracket, y: number): void {
   const [from, to] = edgesOf(lane, bracket);
   const right = lane.left + lane.width;
   if (to < lane.left || from > right) return;
   const width = tagWidth(lane, bracket.text);
   const beside = to + 4 + width < right ? to + 4 : from - 4 - width;
+  const x = to - from > width + 32 ? (from + to - width) / 2 : beside;
   clipped(lane, () => {
-    line(
-      lane,
-      [
-        [from, y],
-        [to, y],
-      ],
-      bracket.colour,
-    );
-    for (const [x, inward] of to - from > 14
-      ? [
-          [from, 5],
-          [to, -5],
-        ]
-      : []) {
-      line(
-        lane,
-        [
-          [x + inward, y - 3],
-          [x, y],
-          [x + inward, y + 3],
-        ],
-        bracket.colour,
-      );
+    drawArrow(lane, from, to, y, bracket.colour);
+    tag(lane, bracket.text, x, y, bracket.colour);
+  });
+}
+
+/** The call's other figures, each with its text if that fits before the next. */
+export function drawWaits(lane: Lane, waits: readonly Wait[]): void {
+  const y = lane.top + lane.height / 2;
+  const edges = waits.map((wait) => edgesOf(lane, wait));
+  clipped(lane, () => {
+    for (const [index, [from, to]] of edges.entries()) {
+      const { text, open } = waits[index];
+      if (!open || to < lane.left || from > lane.left + lane.width) continue;
+      box(lane, from, y - 2, Math.max(1, to - from), 4, 'line-strong');
+      const room = (edges[index + 1]?.[0] ?? lane.left + lane.width) - to;
+      if (text && room > LEAST_ROOM_PX && room > tagWidth(lane, text)) write(lane, text, to + 5, y, 'muted');
     }
-    tag(lane, bracket.text, to - from > width + 32 ? (from + to - width) / 2 : beside, y, bracket.colour);
   });
 }
 

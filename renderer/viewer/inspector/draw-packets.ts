@@ -8,8 +8,8 @@ import { box, heading, type Lane, line, tagWidth, upright, write } from './pen.t
 import { DELAY_STEPS_PER_MS, type Packets } from './scene.ts';
 import { spread } from './spread.ts';
 
-const LEAST_BAR_PX = 5;
-const WORD_PX = 34;
+const LEAST_BAR_PX = 4;
+const CROSS_PX = 8;
 
 export function highestOf(values: Pyramid, from: number, to: number): number {
   const extent = emptyExtent();
@@ -41,30 +41,38 @@ function barsOf(lane: Lane, { placed }: Packets): Bar[] {
   }).filter(({ first, end }) => first < end);
 }
 
+function cross(lane: Lane, x: number, y: number): void {
+  line(lane, 'bad', [x - 3, y - 3], [x + 3, y + 3]);
+  line(lane, 'bad', [x - 3, y + 3], [x + 3, y - 3]);
+}
+
+function drawKey(lane: Lane): void {
+  const y = lane.top + 26;
+  cross(lane, 13, y);
+  write(lane, 'lost', 21, y, 'muted');
+  box(lane, 51, y - 5, 3, 10, 'playout');
+  write(lane, 'late', 59, y, 'muted');
+}
+
 /** A bar grows with its packet's delay, and fills the lane at `limitMs`, past which the packet is late. */
-export function drawPackets(lane: Lane, packets: Packets, title: string, colour: Colour, limitMs: number): void {
-  heading(lane, title);
-  const roomy = lane.height > 30;
-  const [bottom, tallest] = [lane.top + lane.height - 3, lane.height - (roomy ? 17 : 7)];
-  const plain = translucent(lane.palette[colour], 0.6);
-  let wordX = -Infinity;
-  const note = (word: string, x: number, tone: Colour): void => {
-    if (!roomy || x < wordX + WORD_PX) return;
-    write(lane, word, x, lane.top + 8, tone, 'center');
-    wordX = x;
-  };
+export function drawPackets(lane: Lane, packets: Packets, side: 'caller' | 'agent', limitMs: number): void {
+  heading(lane, side === 'caller' ? 'Packets out' : 'Packets in');
+  if (side === 'agent') drawKey(lane);
+  const [bottom, tallest] = [lane.top + lane.height - 3, lane.height - (side === 'agent' ? 15 : 7)];
+  const plain = translucent(lane.palette[side], 0.6);
+  let crossX = -Infinity;
   clipped(lane, () => {
     for (const { x, width, first, end } of barsOf(lane, packets)) {
       const delayMs = highestOf(packets.delays, first, end) / DELAY_STEPS_PER_MS;
       const late = delayMs > limitMs;
-      const height = Math.round(LEAST_BAR_PX + (tallest - LEAST_BAR_PX) * (late ? 1 : delayMs / (limitMs || 1)));
-      lane.context.fillStyle = late ? lane.palette.warn : plain;
+      const height = late
+        ? tallest
+        : Math.round(LEAST_BAR_PX + ((tallest - 2 * LEAST_BAR_PX) * delayMs) / (limitMs || 1));
+      lane.context.fillStyle = late ? lane.palette.playout : plain;
       lane.context.fillRect(x, bottom - height, width, height);
-      if (highestOf(packets.losses, first, end) > 0) {
-        box(lane, x - 3, bottom - tallest, 3, tallest + 2, 'bad');
-        note('lost', x - 2, 'bad');
-      }
-      if (late) note('late', x + width / 2, 'warn');
+      if (Math.abs(x - crossX) < CROSS_PX || highestOf(packets.losses, first, end) <= 0) continue;
+      crossX = x;
+      cross(lane, x - 2, lane.top + 7);
     }
   });
 }
@@ -84,21 +92,14 @@ function drawSignalRow(lane: Lane, signals: readonly Signal[], y: number, colour
   const labels = texts.map((text, index) => ({ centre: xs[index], size: tagWidth(lane, text) }));
   if (labels.reduce((sum, { size }) => sum + size, 0) > lane.width) return;
   for (const [index, start] of spread(labels, lane.left, lane.left + lane.width).entries()) {
-    line(
-      lane,
-      [
-        [xs[index], y - 6],
-        [start + labels[index].size / 2, y - 3],
-      ],
-      colour,
-    );
+    line(lane, colour, [xs[index], y - 6], [start + labels[index].size / 2, y - 3]);
     write(lane, texts[index], start + 5, y + 4, colour === 'agent' ? colour : 'muted');
   }
 }
 
 export function drawSignals(lane: Lane, signals: readonly Signal[]): void {
-  heading(lane, 'From caller');
-  write(lane, 'From agent', 10, lane.top + 33, 'text');
+  heading(lane, 'Messages out');
+  write(lane, 'Messages in', 10, lane.top + 33, 'text');
   const shown = signalsIn(signals, lane.span);
   for (const [row, side] of (['caller', 'agent'] as const).entries()) {
     drawSignalRow(

@@ -1,17 +1,18 @@
 import { STANDARD_SETTINGS } from '../../../engine/analysis/settings.ts';
 import { frameAt } from '../../../engine/analysis/timeline.ts';
 import type { Frames } from '../../../engine/capture/track.ts';
-import { capitalised } from '../../../engine/report/words.ts';
+import { capitalised, milliseconds } from '../../../engine/report/words.ts';
+import { NS_PER_MS } from '../../../engine/time.ts';
 import type { Surface } from '../../components/canvas.tsx';
 import { drawWave, showsSamples, xOf, yOfSample } from '../waveform/draw-wave.ts';
 import type { PlacedTrack } from '../waveform/placed-track.ts';
-import { holds, type Span, ticksIn } from '../waveform/span.ts';
+import { holds, lengthNs, type Span, ticksIn } from '../waveform/span.ts';
 import { drawLevel } from './draw-level.ts';
-import { drawBracket, drawMarkers, shade } from './draw-marks.ts';
+import { drawBracket, drawMarkers, drawWaits, shade } from './draw-marks.ts';
 import { drawPackets, drawSignals } from './draw-packets.ts';
 import { type Band, layoutOf } from './layout.ts';
 import { box, heading, type Lane, ring, tagWidth, upright, write } from './pen.ts';
-import type { CallScene, Marker, Marks } from './scene.ts';
+import type { CallScene, Marker, Marks, Wait } from './scene.ts';
 
 export interface Cursors {
   readonly A?: number;
@@ -21,6 +22,7 @@ export interface Cursors {
 export interface ScopeState {
   readonly scene: CallScene;
   readonly marks: Marks;
+  readonly waits: readonly Wait[];
   readonly span: Span;
   readonly cursors: Cursors;
   readonly showLevel: boolean;
@@ -49,6 +51,11 @@ function drawVoice(
   timing: string,
   markers: readonly Marker[],
 ): void {
+  if (track.audio.samples.length === 0) {
+    heading(lane, capitalised(side));
+    write(lane, 'No audio', lane.left + 10, lane.top + lane.height / 2, 'muted');
+    return;
+  }
   const scale = drawWave(lane, track, lane.palette[side]);
   heading(lane, capitalised(side), timing, `±${scale}`);
   if (!showsSamples(lane, track)) return;
@@ -80,20 +87,25 @@ export function drawScope(surface: Surface, state: ScopeState): void {
   drawVoice(lane(layout.caller), scene.caller, 'caller', sent, marks.markers);
   drawVoice(lane(layout.agent), agent, 'agent', received, marks.markers);
   heading(lane(layout.brackets), 'Wait');
+  drawWaits(lane(layout.brackets), state.waits);
   if (state.showLevel) drawLevel(lane(layout.level), scene.caller, agent, marks.levels);
   if (scene.packets) {
-    drawPackets(lane(layout.sent), scene.packets.caller, 'Sent', 'caller', STANDARD_SETTINGS.pacing_limit_ms);
-    drawPackets(lane(layout.received), scene.packets.agent, 'Received', 'agent', scene.depthMs);
+    drawPackets(lane(layout.sent), scene.packets.caller, 'caller', STANDARD_SETTINGS.pacing_limit_ms);
+    drawPackets(lane(layout.received), scene.packets.agent, 'agent', scene.depthMs);
   }
   if (scene.signals.length > 0) drawSignals(lane(layout.signals), scene.signals);
 
   const placed = Object.entries(cursors).map(
-    ([label, atNs]): Marker => ({ label, atNs, colour: 'accent', major: true }),
+    ([label, atNs]): Marker => ({ label, atNs, colour: 'muted', major: true }),
   );
   drawMarkers(lane(layout.labels), [...placed, ...marks.markers], layout.signals.top);
   for (const [row, bracket] of marks.brackets.entries()) {
     const y = layout.brackets.top + layout.brackets.height / 2 + 18 * (row - (marks.brackets.length - 1) / 2);
     drawBracket(lane(layout.brackets), bracket, y);
+  }
+  if (selection) {
+    const text = milliseconds(lengthNs(selection) / NS_PER_MS, 'estimate', 3);
+    drawBracket(body, { ...selection, text, colour: 'muted' }, body.top + 12);
   }
   if (playheadNs !== undefined && holds(span, playheadNs))
     upright(body, xOf(body, playheadNs), 0, surface.height, 'bad');

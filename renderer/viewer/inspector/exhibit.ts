@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import type { CallTracks } from '../../../engine/capture/track.ts';
 import { NS_PER_S } from '../../../engine/time.ts';
-import { around, clockText, type Span } from '../waveform/span.ts';
-import type { Marker, Marks } from './scene.ts';
+import { around, clockText } from '../waveform/span.ts';
+import type { Marker, Marks, Wait } from './scene.ts';
 
 /** A call, and a turn of it if it has any. */
 export interface Place {
@@ -20,8 +20,8 @@ export interface Exhibit {
   readonly title: string;
   readonly depthMs: number;
   readonly marks: (tracks: CallTracks) => Marks;
-  /** The call's other figures, for the overview. */
-  readonly waits: readonly Span[];
+  /** All the call's figures, in order of time. */
+  readonly waits: readonly Wait[];
   readonly details: (zoomTo: (instantNs: number) => void) => ComponentChildren;
 }
 

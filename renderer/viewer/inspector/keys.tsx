@@ -71,6 +71,7 @@ const POINTER: Fact[] = [
   ['Wheel', 'Zoom about the pointer. With Shift, pan.'],
   ['Drag', 'Pan, or move a cursor or a threshold.'],
   ['Click', 'Place cursor A. With Shift, B. Both snap to markers.'],
+  ['Click a wait', 'Open that turn.'],
   ['Shift drag', 'Select, to measure or to listen.'],
   ['Double click', 'Zoom in there.'],
 ];

@@ -11,12 +11,12 @@ type BandName = 'ruler' | 'labels' | 'caller' | 'brackets' | 'agent' | 'level' |
 /** The lanes from top to bottom. One that is not shown has no height. */
 export type Layout = Readonly<Record<BandName, Band>> & { readonly left: number; readonly width: number };
 
-export const GUTTER_PX = 76;
+const GUTTER_PX = 104;
 const LOWEST_DBOV = -90;
 const LEVEL_PADDING_PX = 8;
 
 export function layoutOf({ width, height }: Size, scene: CallScene, showLevel: boolean): Layout {
-  const [sent, received] = scene.packets ? [20, 40] : [0, 0];
+  const [sent, received] = scene.packets ? [22, 40] : [0, 0];
   const signals = scene.signals.length > 0 ? 44 : 0;
   const [ruler, labels, brackets] = [22, 30, 42];
   const free = Math.max(90, height - sent - received - signals - ruler - labels - brackets);

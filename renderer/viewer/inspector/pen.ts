@@ -24,43 +24,28 @@ export function box(lane: Lane, x: number, y: number, width: number, height: num
   lane.context.fillRect(x, y, width, height);
 }
 
+export type Point = readonly [x: number, y: number];
+
 /** One pixel wide, and sharp. */
-export function line(
-  { context, palette }: Lane,
-  points: readonly (readonly [number, number])[],
-  colour: Colour,
-  dash: number[] = [],
-): void {
+export function line({ context, palette }: Lane, colour: Colour, ...points: Point[]): void {
   context.beginPath();
   for (const [x, y] of points) context.lineTo(Math.floor(x) + 0.5, Math.floor(y) + 0.5);
   context.strokeStyle = palette[colour];
-  context.setLineDash(dash);
   context.stroke();
-  context.setLineDash([]);
 }
 
-export function upright(lane: Lane, x: number, fromY: number, toY: number, colour: Colour, dash?: number[]): void {
-  line(
-    lane,
-    [
-      [x, fromY],
-      [x, toY],
-    ],
-    colour,
-    dash,
-  );
+function rule(lane: Lane, from: Point, to: Point, colour: Colour, dashed: boolean): void {
+  lane.context.setLineDash(dashed ? [4, 3] : []);
+  line(lane, colour, from, to);
+  lane.context.setLineDash([]);
 }
 
-export function across(lane: Lane, y: number, colour: Colour, dash?: number[]): void {
-  line(
-    lane,
-    [
-      [lane.left, y],
-      [lane.left + lane.width, y],
-    ],
-    colour,
-    dash,
-  );
+export function upright(lane: Lane, x: number, fromY: number, toY: number, colour: Colour, dashed = false): void {
+  rule(lane, [x, fromY], [x, toY], colour, dashed);
+}
+
+export function across(lane: Lane, y: number, colour: Colour, dashed = false): void {
+  rule(lane, [lane.left, y], [lane.left + lane.width, y], colour, dashed);
 }
 
 export function ring({ context, palette }: Lane, x: number, y: number, colour: Colour): void {

@@ -23,6 +23,12 @@ export interface Bracket extends Span {
   readonly colour: Colour;
 }
 
+/** One of a call's figures. Those that are not on show now can be opened. */
+export interface Wait extends Span {
+  readonly text?: string;
+  readonly open?: () => void;
+}
+
 /** What is marked on a call: a turn, a barge-in or the evidence for a verdict. */
 export interface Marks {
   /** What to show first. Without it, the whole call. */
@@ -51,6 +57,8 @@ export interface CallScene {
   /** The agent as the caller hears it. */
   readonly played: PlacedTrack;
   readonly depthMs: number;
+  /** A report can leave out every voice. */
+  readonly hasAudio: boolean;
   readonly packets: { readonly caller: Packets; readonly agent: Packets } | undefined;
   readonly signals: readonly Signal[];
 }
@@ -80,5 +88,6 @@ export function callScene(tracks: CallTracks, depthMs: number): CallScene {
   const packets = tracks.playedOut
     ? undefined
     : { caller: packetsOf(caller, tracks.caller), agent: packetsOf(agent, tracks.agent) };
-  return { limits: spanning(edgesNs, 0.015), caller, agent, played, depthMs, packets, signals };
+  const hasAudio = tracks.caller.samples.length + tracks.agent.samples.length > 0;
+  return { limits: spanning(edgesNs, 0.015), caller, agent, played, depthMs, hasAudio, packets, signals };
 }

@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { VARIANT_NAMES, type VariantName } from '../../../engine/analysis/settings.ts';
+import type { VariantName } from '../../../engine/analysis/settings.ts';
 import { Canvas, type Surface } from '../../components/canvas.tsx';
-import { around, instantAt, lengthNs, panned, shareOf, wheeled } from '../waveform/span.ts';
+import { around, holds, instantAt, lengthNs, panned, shareOf, wheeled } from '../waveform/span.ts';
+import { levelLines } from './draw-level.ts';
 import { type Cursors, drawScope, type ScopeState } from './draw-scope.ts';
 import { inBand, type Layout, layoutOf, levelAtY, yOfLevel } from './layout.ts';
+import type { Wait } from './scene.ts';
 import type { View } from './use-view.ts';
 
 export interface Pointer {
@@ -26,7 +28,7 @@ const REACH_PX = 5;
 
 /** The lanes, and what the pointer does on them. */
 export function Scope({ state, label, view, onCursors, onHover, onThreshold }: ScopeProps): JSX.Element {
-  const { scene, marks, span, cursors, showLevel, asPlayed, playheadNs } = state;
+  const { scene, marks, waits, span, cursors, showLevel, asPlayed, playheadNs } = state;
   const drag = useRef<{ start: Pointer; moved: boolean; move: (to: Pointer) => void; click?: () => void }>(undefined);
   // A threshold follows the pointer at once, while the run is judged again behind it.
   const [held, setHeld] = useState<Partial<Record<VariantName, number>>>();
@@ -35,7 +37,7 @@ export function Scope({ state, label, view, onCursors, onHover, onThreshold }: S
   const draw = useMemo(() => {
     const levels = marks.levels && { ...marks.levels, thresholdsDbov: { ...marks.levels.thresholdsDbov, ...held } };
     return (surface: Surface): void => drawScope(surface, { ...state, marks: { ...marks, levels } });
-  }, [scene, marks, span, cursors, showLevel, asPlayed, playheadNs, held]);
+  }, [scene, marks, waits, span, cursors, showLevel, asPlayed, playheadNs, held]);
 
   function locate(event: MouseEvent): Pointer {
     const frame = (event.currentTarget as HTMLElement).getBoundingClientRect();
@@ -52,14 +54,24 @@ export function Scope({ state, label, view, onCursors, onHover, onThreshold }: S
   }
 
   function cursorAt(at: Pointer): keyof Cursors | undefined {
+    if (at.share < 0) return undefined;
     return (['B', 'A'] as const).find((name) => pixelsTo(at, cursors[name] ?? Infinity) <= REACH_PX);
   }
 
-  function thresholdAt({ layout, y }: Pointer): VariantName | undefined {
-    const { levels } = marks;
-    if (!onThreshold || !levels || !inBand(layout.level, y)) return undefined;
-    const off = (name: VariantName): number => Math.abs(yOfLevel(layout.level, levels.thresholdsDbov[name]) - y);
-    return VARIANT_NAMES.filter((name) => off(name) <= REACH_PX).sort((a, b) => off(a) - off(b))[0];
+  /** A threshold is held by its line, or by its label in the gutter. */
+  function thresholdAt({ layout, y, share }: Pointer): VariantName | undefined {
+    if (!onThreshold || !marks.levels || !inBand(layout.level, y)) return undefined;
+    const near = levelLines(layout.level, marks.levels)
+      .map(({ variant, centre, labelY }) => ({ variant, off: Math.abs((share < 0 ? labelY : centre) - y) }))
+      .filter(({ variant, off }) => variant && off <= REACH_PX);
+    return near.sort((a, b) => a.off - b.off)[0]?.variant;
+  }
+
+  function waitAt(at: Pointer): Wait['open'] {
+    if (at.share < 0 || !inBand(at.layout.brackets, at.y)) return undefined;
+    const under = (wait: Wait): boolean =>
+      holds(wait, instantAt(span, at.share)) || pixelsTo(at, wait.toNs) <= REACH_PX;
+    return waits.find(under)?.open;
   }
 
   function mover(start: Pointer, selecting: boolean): (to: Pointer) => void {
@@ -67,8 +79,9 @@ export function Scope({ state, label, view, onCursors, onHover, onThreshold }: S
     if (cursor) return (to) => onCursors({ ...cursors, [cursor]: snapped(to) });
     if (selecting) return (to) => onCursors({ A: snapped(start), B: snapped(to) });
     if (!variant) return (to) => view.jump(() => panned(span, start.share - to.share, scene.limits));
+    const heldY = yOfLevel(start.layout.level, Number(marks.levels?.thresholdsDbov[variant]));
     return (to) => {
-      const levelDbov = Math.round(levelAtY(to.layout.level, to.y) * 2) / 2;
+      const levelDbov = Math.round(levelAtY(to.layout.level, heldY + to.y - start.y) * 2) / 2;
       setHeld({ [variant]: levelDbov });
       onThreshold?.(variant, levelDbov);
     };
@@ -76,14 +89,14 @@ export function Scope({ state, label, view, onCursors, onHover, onThreshold }: S
 
   function onPointerDown(event: PointerEvent): void {
     const start = locate(event);
-    if (event.button !== 0 || start.share < 0) return;
+    if (event.button !== 0 || (start.share < 0 && !thresholdAt(start))) return;
     (event.currentTarget as HTMLElement).setPointerCapture(event.pointerId);
-    const click = (): void => onCursors({ ...cursors, [event.shiftKey ? 'B' : 'A']: snapped(start) });
+    const place = (): void => onCursors({ ...cursors, [event.shiftKey ? 'B' : 'A']: snapped(start) });
     drag.current = {
       start,
       moved: false,
       move: mover(start, event.shiftKey || inBand(start.layout.ruler, start.y)),
-      click,
+      click: start.share < 0 ? undefined : (waitAt(start) ?? place),
     };
   }
 
@@ -92,7 +105,7 @@ export function Scope({ state, label, view, onCursors, onHover, onThreshold }: S
     const under = drag.current;
     onHover(at.share >= 0 ? at : undefined);
     if (!under) {
-      setGrip(cursorAt(at) ? 'grip-across' : thresholdAt(at) ? 'grip-up' : '');
+      setGrip(cursorAt(at) ? 'grip-across' : thresholdAt(at) ? 'grip-up' : waitAt(at) ? 'grip-open' : '');
       return;
     }
     under.moved ||= Math.hypot((at.share - under.start.share) * at.layout.width, at.y - under.start.y) > 2;

@@ -35,9 +35,8 @@ const HINT = 'Wheel to zoom, drag to pan, Shift drag to select. Press ? for the 
 export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThreshold }: StageProps): JSX.Element {
   const scene = useMemo(() => callScene(tracks, exhibit.depthMs), [tracks, exhibit.depthMs]);
   const marks = useMemo(() => exhibit.marks(tracks), [exhibit, tracks]);
-  const { limits } = scene;
+  const { limits, hasAudio } = scene;
   const focus = marks.focus ?? limits;
-  const hasAudio = tracks.caller.samples.length + tracks.agent.samples.length > 0;
   const view = useView(focus, limits);
   const player = usePlayer();
   const [cursors, setCursors] = useState<Cursors>({});
@@ -93,8 +92,8 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
     fitCall: () => view.glide(() => limits),
     toStart: start && (() => zoomTo(start.atNs)),
     toEnd: end && (() => zoomTo(end.atNs)),
-    cursorA: () => setCursors({ ...cursors, A: instantAt(view.span, 0.5) }),
-    cursorB: () => setCursors({ ...cursors, B: instantAt(view.span, 0.5) }),
+    cursorA: () => setCursors({ ...cursors, A: instantAt(view.goal(), 0.5) }),
+    cursorB: () => setCursors({ ...cursors, B: instantAt(view.goal(), 0.5) }),
     fitCursors: selection && (() => view.glide(() => spanning([selection.fromNs, selection.toNs], 0.1))),
     clearCursors: () => setCursors({}),
     level: hasAudio ? () => setLanes({ ...lanes, showLevel: !lanes.showLevel }) : undefined,
@@ -107,6 +106,7 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
   const state: ScopeState = {
     scene,
     marks,
+    waits: exhibit.waits,
     span: view.span,
     cursors,
     playheadNs,

@@ -8,6 +8,7 @@ import { type Fact, Facts } from '../../components/panel.tsx';
 import { Standing } from '../results/summary.tsx';
 import { levelText, remarksOn, sourceNames } from '../text.ts';
 import { clockText } from '../waveform/span.ts';
+import { unpromptedLabel } from './turn-marks.ts';
 import { ZoomLink } from './zoom-link.tsx';
 
 interface TurnDetailsProps {
@@ -18,11 +19,23 @@ interface TurnDetailsProps {
 
 const floorText = (dbov: number): string => (dbov > SILENCE_DBOV ? `${levelText(dbov)} dBov` : 'digital silence');
 
+const oneLine = (text: string | null | undefined): JSX.Element | undefined =>
+  text ? (
+    <span class="clip" title={text}>
+      {text}
+    </span>
+  ) : undefined;
+
 export function TurnDetails({ turn, report, zoomTo }: TurnDetailsProps): JSX.Element {
   const at = boundariesOf(turn);
   const link = (text: string, name: BoundaryName): JSX.Element => (
     <ZoomLink text={text} atNs={at[name]} zoomTo={zoomTo} />
   );
+
+  const instant = (title: string, name: BoundaryName): Fact => [
+    title,
+    at[name] === undefined ? undefined : link(clockText(at[name], 6), name),
+  ];
 
   function figures(of: ReportedMeasurement): Fact[] {
     const ms = (value: number | null): string => milliseconds(value, of.bound, 3);
@@ -48,15 +61,16 @@ export function TurnDetails({ turn, report, zoomTo }: TurnDetailsProps): JSX.Ele
       {isReported(turn) && <Standing report={report} bound={turn.bound} />}
       <Facts
         facts={[
-          ['Question ends, t0', at.t0 === undefined ? undefined : link(clockText(at.t0, 6), 't0')],
+          instant(capitalised(unpromptedLabel(turn)), 'unprompted'),
+          instant('Question ends, t0', 't0'),
           ...(isReported(turn) ? figures(turn) : []),
           ['Noise floor', turn.noise_floor_dbov === null ? undefined : floorText(turn.noise_floor_dbov)],
           [
             'Worst pacing',
             turn.pacing_deviation_ms ? milliseconds(turn.pacing_deviation_ms, 'estimate', 2) : undefined,
           ],
-          ['Stimulus', turn.stimulus_id],
-          ['From', sourceNames(report).get(turn.call)],
+          ['Stimulus', oneLine(turn.stimulus_id)],
+          ['From', oneLine(sourceNames(report).get(turn.call))],
         ]}
       />
       {remarksOn(turn).map(({ label, detail }, index) => (

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { type VariantName, variantNamed } from '../../../engine/analysis/settings.ts';
 import { isReported, type Measurement, type Report } from '../../../engine/report/schema.ts';
-import { figure } from '../../../engine/report/words.ts';
+import { figure, milliseconds } from '../../../engine/report/words.ts';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Icon } from '../../components/icon.tsx';
 import type { RunSource } from '../source.ts';
@@ -57,7 +57,12 @@ function indexOf(turns: readonly Measurement[], { call, turn, atNs = -Infinity }
   return underWay >= 0 ? underWay : turns.findIndex((each) => each.call === call && each.turn === (turn ?? each.turn));
 }
 
-function exhibitOf(report: Report, { call, atNs }: Place, turn: Measurement | undefined): Exhibit {
+function exhibitOf(
+  report: Report,
+  { call, atNs }: Place,
+  turn: Measurement | undefined,
+  onOpen: (place: Place) => void,
+): Exhibit {
   const reported = report.measurements.filter((each) => each.call === call).filter(isReported);
   const failure = report.calls.find((each) => each.call === call)?.failure;
   return {
@@ -66,7 +71,12 @@ function exhibitOf(report: Report, { call, atNs }: Place, turn: Measurement | un
     title: turn ? turnName(turn) : `Call ${call}`,
     depthMs: report.measurement.playout_target_ms,
     marks: (tracks) => withInstant(turn ? turnMarks(turn, report, tracks) : { markers: [], brackets: [] }, atNs),
-    waits: reported.map(({ t0_ns, t1_ns }) => ({ fromNs: t0_ns, toNs: t1_ns })),
+    waits: reported.map((each) => ({
+      fromNs: each.t0_ns,
+      toNs: each.t1_ns,
+      text: milliseconds(each.figure.ingress_ms, each.bound),
+      open: each === turn ? undefined : () => onOpen(each),
+    })),
     details: (zoomTo) =>
       turn ? <TurnDetails turn={turn} report={report} zoomTo={zoomTo} /> : <p>{failure ?? 'There is no turn here.'}</p>,
   };
@@ -76,7 +86,7 @@ export function TurnInspector({ source, report, place, whatIf, onOpen }: TurnIns
   const turns = report.measurements;
   const at = indexOf(turns, place);
   const turn: Measurement | undefined = turns[at];
-  const exhibit = useMemo(() => exhibitOf(report, place, turn), [report, place, turn]);
+  const exhibit = useMemo(() => exhibitOf(report, place, turn, onOpen), [report, place, turn]);
 
   /** A threshold is the higher of two rules, so the margin gives way where it would hold the line above the pointer. */
   function moveThreshold(name: VariantName, levelDbov: number): void {

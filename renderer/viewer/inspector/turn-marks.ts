@@ -14,19 +14,22 @@ const CONTEXT_NS = 4 * NS_PER_S;
 /** Under any sample period. */
 const SAME_INSTANT_NS = 1000;
 
+export function unpromptedLabel({ turn, flags }: Measurement): string {
+  return turn === 1 && !flags.includes('barge_in') ? 'greeting ends' : 'earlier audio ends';
+}
+
 function markersOf(turn: Measurement, { measurement }: Report): Marker[] {
   const at = boundariesOf(turn);
   const onset = {
     agent: isReported(turn) ? (turn.samples.onset[measurement.headline_variant] ?? undefined) : undefined,
   };
-  const greeted = turn.turn === 1 && !turn.flags.includes('barge_in');
   const looks: [BoundaryName, Omit<Marker, 'atNs'>][] = [
     ['t0', { label: 't0', colour: 'text', major: true, sample: { caller: turn.samples.speech_end } }],
     ['t1', { label: 't1', colour: 'ingress', major: true, sample: onset }],
     ['playout', { label: 'playout', colour: 'playout', sample: onset }],
     ['answer', { label: 'answer', colour: 'series-4' }],
     ['contiguous', { label: 'contiguous', colour: 'series-4' }],
-    ['unprompted', { label: greeted ? 'greeting ends' : 'earlier audio ends', colour: 'muted' }],
+    ['unprompted', { label: unpromptedLabel(turn), colour: 'muted' }],
     ...measurement.onset_variants
       .filter(({ name }) => name !== measurement.headline_variant)
       .map(({ name }): (typeof looks)[number] => [name, { label: name, colour: VARIANT_COLOURS[name] }]),

@@ -5,6 +5,8 @@ const GLIDE_MS = 180;
 
 export interface View {
   readonly span: Span;
+  /** Where it comes to rest. */
+  readonly goal: () => Span;
   /** Changes the view at once, from where it is by now: several wheel events can come between two renders. */
   readonly jump: (change: (span: Span) => Span) => void;
   /** Moves there briefly, so that the eye can follow. `change` is given where an earlier move was heading. */
@@ -39,5 +41,5 @@ export function useView(first: Span, limits: Span): View {
   }
 
   useEffect(() => () => cancelAnimationFrame(motion.frame), [motion]);
-  return { span, jump, glide };
+  return { span, goal: () => motion.goal, jump, glide };
 }

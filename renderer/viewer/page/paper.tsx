@@ -7,7 +7,7 @@ import { BargeInView } from '../barge-in/barge-in-view.tsx';
 import { CallTable } from '../calls/call-table.tsx';
 import { CasesView } from '../cases/cases-view.tsx';
 import { Charts, clockSets } from '../results/charts.tsx';
-import { Method } from '../results/method.tsx';
+import { Evidence, Method } from '../results/method.tsx';
 import { SideBySide } from '../results/side-by-side.tsx';
 import { Summary } from '../results/summary.tsx';
 import { turnColumns } from '../results/turn-columns.tsx';
@@ -27,6 +27,7 @@ function Chapter({ report, name }: { report: Report; name: string | undefined })
         {cases && <CasesView verdicts={cases} />}
         {bargeIn && <BargeInView report={report} bargeIn={bargeIn} />}
         {bargeIn && <Method report={report} />}
+        <Evidence report={report} />
       </article>
     );
   }

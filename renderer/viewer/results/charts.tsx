@@ -57,7 +57,7 @@ function chartsOf(
     {
       title: 'Histogram',
       x: { ...latency, ...range },
-      y: { title: overlaid ? 'Share of turns, %' : 'Turns', whole: true },
+      y: { title: overlaid ? 'Share of turns, %' : 'Turns', whole: true, min: 0 },
       series: series('bars', bars),
     },
     {

@@ -12,11 +12,12 @@ import {
 import type { Column } from '../../components/data-table.tsx';
 import { type Fact, Facts, Panel } from '../../components/panel.tsx';
 import { PlainTable } from '../../components/plain-table.tsx';
+import { levelText } from '../text.ts';
 
 const VARIANT_COLUMNS: Column<OnsetVariant>[] = [
   { title: 'Onset definition', cell: ({ name }) => name },
   { title: 'Over the floor, dB', numeric: true, cell: ({ margin_db }) => margin_db },
-  { title: 'At least, dBov', numeric: true, cell: ({ absolute_dbov }) => absolute_dbov },
+  { title: 'At least, dBov', numeric: true, cell: ({ absolute_dbov }) => levelText(absolute_dbov) },
   { title: 'Sustained, ms', numeric: true, cell: ({ sustain_ms }) => sustain_ms },
 ];
 
@@ -88,7 +89,7 @@ function Digests({
 }): JSX.Element | null {
   if (files.length === 0) return null;
   return (
-    <Panel title={`${title}, by SHA-256`}>
+    <Panel title={`${title}, by SHA-256`} class="long digests">
       <Facts facts={files.slice(0, MOST_DIGESTS).map(([name, digest]) => [name, <code key={name}>{digest}</code>])} />
       {files.length > MOST_DIGESTS && <p class="muted">The JSON report lists all {files.length}.</p>}
     </Panel>
@@ -120,6 +121,13 @@ export function Method({ report }: { report: Report }): JSX.Element {
       <Panel title="Calibration">
         <Calibration report={report} />
       </Panel>
+    </>
+  );
+}
+
+export function Evidence({ report }: { report: Report }): JSX.Element {
+  return (
+    <>
       <Digests title="Stimuli" files={report.subject.stimuli.map(({ id, sha256 }) => [id, sha256])} />
       <Digests title="Captures" files={report.captures.map(({ uri, sha256 }) => [uri, sha256])} />
     </>

@@ -3,6 +3,7 @@ import { type Bound, isReported, type Report, type ReportedMeasurement } from '.
 import { grouped } from '../../../engine/report/statistics.ts';
 import { type Clock, counted, figure, milliseconds, percent } from '../../../engine/report/words.ts';
 import type { Point } from '../../components/chart.tsx';
+import { roundStep } from '../../components/round-step.ts';
 import { turnName } from '../text.ts';
 
 export interface Timed {
@@ -76,10 +77,9 @@ export function histograms(
   const ends = sets.flatMap((sorted) => (sorted.length > 0 ? [sorted[0].ms, sorted[sorted.length - 1].ms] : []));
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const wanted = Math.max(1, (high - low) / Math.max(14, Math.min(40, 2 * Math.sqrt(sets[0]?.length ?? 0))));
-  const power = 10 ** Math.floor(Math.log10(wanted));
-  const widthMs = power * ([1, 2, 5].find((step) => step * power >= wanted) ?? 10);
-  // An empty bin or two at each end, so that the axis ends on round values.
-  const [first, end] = [2 * Math.floor((low / widthMs - 0.5) / 2), 2 * Math.ceil((high / widthMs + 0.5) / 2)];
+  const widthMs = roundStep(wanted);
+  // An empty bin at each end closes the outline.
+  const [first, end] = [Math.floor(low / widthMs) - 1, Math.floor(high / widthMs) + 2];
   const bars = sets.map((sorted) => {
     const bins = grouped(sorted, ({ ms }) => Math.floor(ms / widthMs));
     let [standing] = sorted;

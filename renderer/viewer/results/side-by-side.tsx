@@ -47,7 +47,7 @@ export function SideBySide({ reports, paper }: { reports: readonly Report[]; pap
   );
   return (
     <>
-      <Panel title="Side by side, ms">
+      <Panel title="Side by side, ms" class="side-by-side">
         <PlainTable
           columns={[{ title: 'Conditions', cell: (report) => groupName(report, reports) }, ...COLUMNS]}
           rows={reports}

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Bound, Report } from '../../../engine/report/schema.ts';
+import { type Bound, isReported, type Report } from '../../../engine/report/schema.ts';
 import { percentile } from '../../../engine/report/statistics.ts';
 import { headline } from '../../../engine/report/summary.ts';
 import {
@@ -45,8 +45,13 @@ function Median({ report, clock, onOpen }: SummaryProps & { clock: 'ingress' | '
   const { results, instrument, measurement } = report;
   const errorMs = instrument.calibration?.[clock].p95_abs_error_ms;
   const pointMs = measurement.declaration?.uncertainty_ms ?? measurement.reference_point_uncertainty_ms;
+  const t0Ms = percentile(
+    report.measurements.filter(isReported).map((turn) => turn.t0_uncertainty_ms),
+    50,
+  );
   const parts = [
     `± ${milliseconds(results.onset_definition_uncertainty_ms.p50)} onset definition`,
+    ...(t0Ms ? [`± ${milliseconds(t0Ms)} end of the question`] : []),
     errorMs === undefined ? 'instrument not calibrated' : `± ${milliseconds(errorMs, 'estimate', 3)} instrument (p95)`,
     ...(pointMs ? [`± ${milliseconds(pointMs, 'estimate', 2)} reference point`] : []),
   ];
@@ -68,6 +73,11 @@ function Median({ report, clock, onOpen }: SummaryProps & { clock: 'ingress' | '
   );
 }
 
+/** Sets the command line's options as code, which also keeps them from breaking at a hyphen. */
+function WithOptions({ text }: { text: string }): JSX.Element {
+  return <>{text.split(/(--[a-z-]+)/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
 function Headline({ report, onOpen }: SummaryProps): JSX.Element {
   const { results, measurement, bound_reasons, calls } = report;
   if (results.n_reported === 0) {
@@ -81,7 +91,7 @@ function Headline({ report, onOpen }: SummaryProps): JSX.Element {
   const [bound, point] = [BOUND_WORDS[results.bound], REFERENCE_POINT_WORDS[measurement.reference_point]];
   const note = (name: string, ...sentences: (string | undefined)[]): JSX.Element => (
     <p class="small muted">
-      <b>{capitalised(name)}.</b> {sentences.join(' ')}
+      <b>{capitalised(name)}.</b> <WithOptions text={sentences.join(' ')} />
     </p>
   );
   return (

@@ -65,7 +65,7 @@ export function turnColumns(report: Report): readonly Column<Measurement>[] {
   const fileOf = ({ call }: Measurement): string | undefined => names.get(call);
   return [
     ...FIGURES,
-    ...(names.size > 0 ? [{ title: 'File', width: 200, cell: fileOf, sortBy: fileOf }] : []),
+    ...(names.size > 0 ? [{ title: 'File', width: 260, cell: fileOf, sortBy: fileOf }] : []),
     REMARKS,
   ];
 }
