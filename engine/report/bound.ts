@@ -9,8 +9,8 @@ type Reason = Report['bound_reasons'][number];
 
 /** The points that Turnscope can characterise by itself, each with the way to. */
 const CALIBRATED_BY: Partial<Record<ReferencePoint, string>> = {
-  'rtp-endpoint': 'Measure again without --no-calibrate.',
-  'websocket-endpoint': 'Measure again without --no-calibrate.',
+  'rtp-endpoint': 'Once turnscope calibrate passes, measure again without --no-calibrate.',
+  'websocket-endpoint': 'Once turnscope calibrate --websocket passes, measure again without --no-calibrate.',
   'endpoint-audio': 'Run turnscope calibrate --device NAME with a loopback cable, then measure again.',
 };
 const DECLARE = 'If you know what it adds, declare that with --offset, --uncertainty and --evidence.';

@@ -49,6 +49,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 export function analyzeCommand(program: Command): void {
   const command = program
     .command('analyze')
+    .summary('find the latency in runs, captures, recordings and traces')
     .description('Find the latency in runs, packet captures, recordings and traces.')
     .argument('<paths...>', 'run folders, pcap, pcapng, WAV, FLAC, MP3 or Ogg Opus files, traces, or folders of them');
   addSourceOptions(command)

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 export function appCommand(program: Command): void {
   program
     .command('app')
+    .summary('open the desktop app')
     .description('Open the desktop app.')
     .argument('[paths...]', 'runs, captures, recordings or traces to open')
     .action(async (paths: string[]) => {

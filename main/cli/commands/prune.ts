@@ -26,6 +26,7 @@ async function prune({ olderThan, yes = false, json }: Flags): Promise<void> {
 export function pruneCommand(program: Command): void {
   program
     .command('prune')
+    .summary('remove runs that are past an age')
     .description('Show the stored runs that are past an age, and remove them with --yes.')
     .option('--older-than <days>', "the age (default: the desktop app's retention limit)", number)
     .option('--yes', 'remove them for good')

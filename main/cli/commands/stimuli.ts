@@ -33,6 +33,7 @@ async function run(names: string[], flags: Flags): Promise<ListedStimulus[]> {
 export function stimuliCommand(program: Command): void {
   program
     .command('stimuli')
+    .summary('list, add and annotate the questions')
     .description('List the questions that Turnscope speaks, add your own, or move where their speech ends.')
     .argument('[names...]', 'names from the library, audio files or folders')
     .option('--all', "also list the interruptions and the reference responder's voice")
