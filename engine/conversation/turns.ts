@@ -22,7 +22,7 @@ const SHORT_REPLY_MS = 2500;
 const ECHO_MS = 500;
 const LONGEST_SPEECH_MS = 90_000;
 const TURNS_WITHOUT_MEDIA = 2;
-/** A change of codec can cut a stimulus short, which is then spoken again. */
+/** A change of codec or a long stall can cut a stimulus short, which is then spoken again. */
 const SPEAKING_ATTEMPTS = 3;
 
 const NO_MEDIA =
@@ -60,7 +60,9 @@ export async function speak(call: LiveCall, turn: number, stimulus: Stimulus): P
     call.tell({ type: 'state', state: 'listening', turn });
     return endNs;
   }
-  throw new CallError('The question could not be sent whole, because the far end held the call or kept changing it.');
+  throw new CallError(
+    'The question could not be sent whole. Either this host kept stalling, or the far end held the call or kept changing it.',
+  );
 }
 
 export async function awaitReply(call: LiveCall, speechEndNs: Ns, manners: Manners): Promise<void> {
