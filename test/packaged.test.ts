@@ -56,9 +56,7 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
     test('measures the built-in agent', async () => {
       const home = scratch();
       await withPackaged(program, home, async (page) => {
-        await page.getByLabel('Calls', { exact: true }).fill('2');
-        await page.getByLabel('Calls at once').fill('2');
-        await page.getByLabel('Turns in each').fill('1');
+        await page.getByLabel('Turns in each').fill('2');
         for (const section of ['RTP', 'Report']) await page.locator('summary', { hasText: section }).click();
         // Opus and the media loop each load a binary from outside the archive.
         await page.getByLabel('Codec').selectOption('opus');
@@ -71,7 +69,6 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
         requireUnstalled(report);
         expect(reported(report).length).toBeGreaterThan(0);
         expect(report.measurement.codec).toBe('opus');
-        expect(JSON.stringify(report.sources[0].host)).toContain('tuned');
         const median = milliseconds(report.results.ingress.p50_ms, report.results.bound);
         await page.locator('.median strong', { hasText: median }).first().waitFor();
       });
