@@ -1,8 +1,9 @@
 // Finds an interface's round trip through a loop, in several openings, and names what is wrong with the wiring.
+
+import { floorDbov } from '../../engine/analysis/rumble.ts';
 import { CallError, InputError } from '../../engine/errors.ts';
 import { type FoundDevice, noReference, withPermissionAdvice } from '../../engine/lines/device/devices.ts';
 import { isClipping } from '../../engine/lines/device/level-check.ts';
-import { floorDbov } from '../../engine/lines/device/rumble.ts';
 import { percentile, tidy } from '../../engine/report/statistics.ts';
 import { thisHost } from '../../engine/this-host.ts';
 import { durationMs } from '../../engine/time.ts';

@@ -125,6 +125,8 @@ describe.for([
       ['a key tone', (agent, t0) => agent.add(t0 + 300, key)],
       ['ringback', (agent, t0) => agent.add(t0 + 200, tones(1000, [440, 480], -20))],
       ['a click', (agent, t0) => agent.add(t0 + 300, click)],
+      ['a click just before the reply', (agent, t0) => agent.add(t0 + 1600, click)],
+      ["a recorder's beep", (agent, t0) => agent.add(t0 + 300, tones(200, [1400], -20))],
       ['the echo of the question', (agent) => agent.add(ASKED_MS + 180, question, -12)],
     ])('%s', ([, before]) => {
       const turn = turnOf((agent, t0) => before(agent, t0) && agent.add(t0 + 1800, answer));
@@ -146,6 +148,15 @@ describe.for([
       within(turn.figure.ingressMs, 1400);
       expect(turn.flags).toContain('background_audio');
       within(turn.search.thresholdsDbov.headline, -41, 1);
+    });
+
+    test('a key that is louder than all the typing before it', () => {
+      const turn = turnOf((agent, t0) => {
+        for (let atMs = 100; atMs < 9900; atMs += 450) agent.add(atMs, burst(30, atMs, -36));
+        agent.add(t0 + 600, burst(100, 5, -32));
+        agent.add(t0 + 1400, burst(2600, 2, -15));
+      });
+      within(turn.figure.ingressMs, 1400);
     });
 
     test('background sound alone', () => {
@@ -306,6 +317,40 @@ describe("the turns in someone else's call", () => {
       caller.add(t0 + 600, answer, -20);
     };
     expect(waitsOf(analysisOf(reply))).toEqual([600]);
+  });
+
+  test.for([
+    ['a soft voice', 0, -40, undefined],
+    ['a soft voice in noise', 0, -38, -46],
+    ['a faint recording', -26, -34, undefined],
+  ])('a question that trails off ends with its last word, in %s', ([, gainDb, softDbov, noiseDbov]) => {
+    const [caller, agent] = [new Side(12_000), new Side(12_000)];
+    let t0Ms = caller.add(ASKED_MS, burst(1200, 1, -18), gainDb);
+    for (const seed of [2, 3, 4]) t0Ms = caller.add(t0Ms + 100, burst(150, seed, softDbov), gainDb);
+    if (noiseDbov) caller.addNoise(noiseDbov, 5);
+    agent.add(t0Ms + 700, answer);
+    const turns = turnsOf(capturedCall(caller.sent(), agent.sent()));
+    expect(turns).toHaveLength(1);
+    within(turns[0].figure.ingressMs, 700, 15);
+  });
+
+  test('a low voice, whose level falls between its pulses, is not taken for background sound', () => {
+    const creaky = (ms, seed, levelDbov) =>
+      burst(ms, seed, levelDbov).map((sample, at) => (at % 100 < 30 ? sample : 0) + sample / 12);
+    const reply = (agent, t0, caller) => {
+      let endMs = t0;
+      for (const seed of [1, 2, 3, 4, 5, 6, 7]) endMs = caller.add(endMs + 120, creaky(160, seed, -24));
+      agent.add(endMs + 600, answer);
+    };
+    within(analysisOf(reply, { callMs: 12_000 }).turns[0].figure.ingressMs, 600, 1);
+  });
+
+  test("a recorder's beep on both sides is no question", () => {
+    const reply = (agent, t0, caller) => {
+      for (const side of [agent, caller]) side.add(t0 + 500, tones(200, [1400], -20));
+      agent.add(t0 + 1500, answer);
+    };
+    expect(waitsOf(analysisOf(reply))).toEqual([1500]);
   });
 
   test('a faint tail leaves t0 in doubt, and says so', () => {

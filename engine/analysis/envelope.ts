@@ -90,6 +90,20 @@ export class Envelope {
     return powers;
   }
 
+  /** The power of each whole frame, where a frame is about so many windows long. */
+  framePowers(windows: number): { readonly frame: number; readonly powers: Float32Array } {
+    const blocks = 2 * windows;
+    const frame = blocks * this.#block;
+    const powers = new Float32Array(Math.floor(this.samples.length / frame));
+    const energies = this.#energies;
+    for (let index = 0, each = LEAD; index < powers.length; index++) {
+      let energy = 0;
+      for (const end = each + blocks; each < end; each++) energy += energies[each];
+      powers[index] = energy / frame;
+    }
+    return { frame, powers };
+  }
+
   /** The first sample from `from` on at which the trailing window goes over a power and stays over for `sustain`. */
   nextSustained(from: number, to: number, power: number, sustain: number): number | undefined {
     const end = Math.min(to, this.samples.length + this.window);

@@ -6,12 +6,13 @@ import { Envelope } from './envelope.ts';
 import { roughFloorDbov } from './noise-floor.ts';
 import type { AnalysisSettings } from './settings.ts';
 import { roughSoundsIn } from './sounds.ts';
-import { clipped, lengthOf, type Span } from './spans.ts';
+import { clipped, joined, lengthOf, type Span } from './spans.ts';
 import { annotateSpan } from './speech-end.ts';
 import { type Line, type Talk, withStandardVariants } from './talk.ts';
 import { lineLevels, thresholdOf } from './thresholds.ts';
 import { dueOf, firstIndexWhere, stampOf } from './timeline.ts';
 import type { Question } from './turn.ts';
+import { overBackgroundDbov, vowelsIn } from './vowels.ts';
 
 /** A caller's sound this short, in a pause of the agent's, is not what the agent speaks again for. */
 const MURMUR_MS = 200;
@@ -19,6 +20,10 @@ const MURMUR_MS = 200;
 const SURROUNDINGS_MS = 4000;
 /** A faint sound this soon after the speech end might be speech too. */
 const FAINT_TAIL_MS = 1000;
+/** A vowel this far under the caller's loudest is still the caller's. */
+const SOFT_VOWEL_DB = 25;
+/** A vowel's end is known no better. */
+const VOWEL_EDGE_MS = 30;
 
 /** A stretch of talk in milliseconds, so that the two sides compare whatever their sample rates. */
 interface Stretch extends Span {
@@ -77,6 +82,19 @@ function sortStretches(
 
 type CallerLine = Line & Talk;
 
+/** Noise, background sound or a faint recording can keep the last words under every threshold. Their vowels still show. */
+function lastSoftVowelEnd(
+  { heard, speechDbov = 0 }: CallerLine,
+  after: Span,
+  speechless: readonly Span[],
+): number | undefined {
+  const levelDbov = Math.max(overBackgroundDbov(heard, speechless), speechDbov - SOFT_VOWEL_DB);
+  const pause = heard.samplesIn(WORD_PAUSE_MS);
+  const vowels = vowelsIn(heard, { ...after, from: after.from - pause }, levelDbov).filter(({ to }) => to > after.from);
+  const [{ to }] = joined([{ from: after.from, to: after.from }, ...vowels], pause);
+  return to - after.from > heard.samplesIn(VOWEL_EDGE_MS) ? to - 1 : undefined;
+}
+
 /** Places t0 as for a stimulus. Its uncertainty is the spread of that end and those that the onset variants give. */
 function annotated(line: CallerLine, talk: Span, nextFrom: number, settings: AnalysisSettings): Question {
   const { track, heard, speechDbov } = line;
@@ -85,14 +103,15 @@ function annotated(line: CallerLine, talk: Span, nextFrom: number, settings: Ana
   const span = clipped(around, { from: 0, to: heard.samples.length });
   const roughDbov = roughFloorDbov(Envelope.of(track), around);
   const context = { span, speechDbov, roughFloorDbov: roughDbov, promptedFrom: undefined, floorTo: span.to };
-  const { floorDbov = roughDbov, thresholds, raised } = lineLevels(track, heard, context, settings);
+  const { floorDbov = roughDbov, thresholds, raised, speechless } = lineLevels(track, heard, context, settings);
   const until = (afterMs: number): Span => ({
     from: Math.max(talk.from, span.from),
     to: Math.min(nextFrom, span.to, talk.to + heard.samplesIn(afterMs)),
   });
   const backgroundDbov = raised ? thresholds.sensitive.levelDbov : undefined;
+  const clearEnd = annotateSpan(heard, until(WORD_PAUSE_MS), { floorDbov, backgroundDbov })?.lastSample ?? talk.to - 1;
   const speechEndSample =
-    annotateSpan(heard, until(WORD_PAUSE_MS), { floorDbov, backgroundDbov })?.lastSample ?? talk.to - 1;
+    lastSoftVowelEnd(line, { from: clearEnd, to: until(SURROUNDINGS_MS).to }, speechless) ?? clearEnd;
   const ends = settings.onset_variants.map((variant) => {
     const reading = until(variant.name === 'headline' ? FAINT_TAIL_MS : WORD_PAUSE_MS);
     return (roughSoundsIn(heard, reading, thresholdOf(variant, floorDbov)).at(-1)?.to ?? talk.to) - 1;

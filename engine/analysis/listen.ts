@@ -5,13 +5,15 @@ import { roughFloorDbov } from './noise-floor.ts';
 import type { Listening } from './onset.ts';
 import type { PlannedTurn } from './plan.ts';
 import type { AnalysisSettings } from './settings.ts';
-import { type LineLevels, lineLevels, speechLevelDbov } from './thresholds.ts';
+import { type LineLevels, lineLevels } from './thresholds.ts';
 import { sampleStampedAt } from './timeline.ts';
+import { speechLevelDbov } from './vowels.ts';
 
 /** How much of the line before a question shows its background, and how loud the agent speaks. */
 const HISTORY_MS = 10_000;
 /** The rough floor is taken from this long before the question to this long after it. */
 const NEARBY_MS = 1500;
+const VOICE_RANGE_DB = 15;
 
 export function listenTo(
   track: Track,
@@ -29,5 +31,7 @@ export function listenTo(
   const floorTo = t0 - heard.samplesIn(settings.noise_floor_guard_ms);
   const speechDbov = speechLevelDbov(heard, span, roughDbov);
   const context = { span, promptedFrom: floorTo, floorTo, roughFloorDbov: roughDbov, speechDbov };
-  return { track, heard, question: { from, to: t0 }, endSample, ...lineLevels(track, heard, context, settings) };
+  const levels = lineLevels(track, heard, context, settings);
+  const voiceDbov = levels.raised && speechDbov !== undefined ? speechDbov - VOICE_RANGE_DB : undefined;
+  return { track, heard, question: { from, to: t0 }, endSample, voiceDbov, ...levels };
 }

@@ -9,9 +9,14 @@ import { type AnalysisSettings, type ByVariant, byVariant } from './settings.ts'
 import { fineEdge, isFineOver, soundsIn, type Threshold } from './sounds.ts';
 import { type Span, within } from './spans.ts';
 import { frameAt, frameEnd } from './timeline.ts';
+import { vowelsIn } from './vowels.ts';
 
 /** A sound that starts this soon after a lost packet may have started inside it. */
 const NEAR_LOSS_MS = 10;
+/** The burst of a "k" or a "t" looks like a click, but the rest of its word follows within this time. */
+const PLOSIVE_LEAD_MS = 120;
+/** A reply's first sound is followed by a whole loud vowel within this time. */
+const VOICE_LEAD_MS = 400;
 
 /** The agent's line during one turn. */
 export interface Listening {
@@ -22,6 +27,8 @@ export interface Listening {
   /** From where a response could start, to t0. */
   readonly question: Span;
   readonly endSample: number;
+  /** On a line with background sound, a level that the agent's vowels pass and the background does not. */
+  readonly voiceDbov: number | undefined;
 }
 
 export interface Response {
@@ -53,8 +60,16 @@ export function startAcrossLoss(line: Listening, start: number, threshold: Thres
 }
 
 function isNoResponse(heard: Envelope, sound: Span, next: Span | undefined): boolean {
-  const alone = !next || next.from - sound.to > heard.samplesIn(WORD_PAUSE_MS);
+  const alone = !next || next.from - sound.to > heard.samplesIn(isClick(heard, next) ? WORD_PAUSE_MS : PLOSIVE_LEAD_MS);
   return (alone && isClick(heard, sound)) || isSignalTone(heard, sound);
+}
+
+/** Background sound can outdo the peaks that the thresholds were raised over, but it comes nowhere near the voice. */
+function isBackground({ heard, voiceDbov }: Listening, { from, to }: Span): boolean {
+  return (
+    voiceDbov !== undefined &&
+    vowelsIn(heard, { from, to: to + heard.samplesIn(VOICE_LEAD_MS) }, voiceDbov).length === 0
+  );
 }
 
 /** Past the faint tail of a sound, which the most sensitive variant would otherwise take for an onset. */
@@ -73,7 +88,8 @@ export function findResponse(line: Listening, settings: AnalysisSettings): Respo
   const threshold = thresholds[settings.headline_variant];
   const resumePause = heard.samplesIn(settings.resume_pause_ms);
   const all = [...soundsIn(heard, { from: Math.max(0, question.from - 2 * resumePause), to: endSample }, threshold)];
-  const real = (sound: Span, index: number): boolean => !isNoResponse(heard, sound, all[index + 1]);
+  const real = (sound: Span, index: number): boolean =>
+    !isNoResponse(heard, sound, all[index + 1]) && !isBackground(line, sound);
 
   // A stray click before the question must not make the response look like the rest of an earlier answer.
   const earliest = all.findIndex(real);

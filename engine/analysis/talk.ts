@@ -8,13 +8,15 @@ import { isSignalTone } from './non-speech.ts';
 import { type AnalysisSettings, STANDARD_SETTINGS } from './settings.ts';
 import { roughSoundsIn } from './sounds.ts';
 import { joined, lengthOf, type Span } from './spans.ts';
-import { lineLevels, speechLevelDbov } from './thresholds.ts';
+import { lineLevels } from './thresholds.ts';
+import { speechLevelDbov } from './vowels.ts';
 
 /** Levels are taken afresh this often, since a line's background changes. */
 const PART_MS = 20_000;
 const TALK_LEAST_MS = 80;
 /** A part whose loudest sound is this far under the call's holds only background. */
 const SPEECH_RANGE_DB = 20;
+const USUAL_SPEECH_LEAST_DBOV = -30;
 
 function partsOf(envelope: Envelope): Span[] {
   const { length } = envelope.samples;
@@ -39,6 +41,16 @@ export function withStandardVariants(settings: AnalysisSettings): AnalysisSettin
   return { ...settings, onset_variants: STANDARD_SETTINGS.onset_variants };
 }
 
+/** The absolute levels suit speech at a usual level. They go down with a side that was recorded more faintly. */
+function forTalkAt(speechDbov: number | undefined, settings: AnalysisSettings): AnalysisSettings {
+  const lowerDb = Math.max(0, USUAL_SPEECH_LEAST_DBOV - (speechDbov ?? 0));
+  const onset_variants = STANDARD_SETTINGS.onset_variants.map((variant) => ({
+    ...variant,
+    absolute_dbov: variant.absolute_dbov - lowerDb,
+  }));
+  return { ...settings, onset_variants };
+}
+
 /** One side of a call. */
 export interface Line {
   /** As it came. */
@@ -58,14 +70,12 @@ export function findTalk({ track, heard, call }: Line, settings: AnalysisSetting
   const speechDbov = typicalSpeechDbov(parts.map((part) => speechLevelDbov(heard, part.span, part.roughFloorDbov)));
   const sounds = parts.flatMap((part) => {
     const context = { ...part, speechDbov, promptedFrom: undefined, floorTo: part.span.from };
-    const { thresholds } = lineLevels(track, heard, context, withStandardVariants(settings));
+    const { thresholds } = lineLevels(track, heard, context, forTalkAt(speechDbov, settings));
     return roughSoundsIn(heard, part.span, thresholds.headline);
   });
-  const words = joined(sounds, 1);
-  const wordAt = new Map(words.map((word) => [word.from, word]));
+  const words = joined(sounds, 1).filter((word) => !isSignalTone(heard, word));
   const stretches = joined(words, heard.samplesIn(WORD_PAUSE_MS)).filter(
-    (stretch) =>
-      lengthOf(stretch) >= heard.samplesIn(TALK_LEAST_MS) && !isSignalTone(heard, wordAt.get(stretch.from) ?? stretch),
+    (stretch) => lengthOf(stretch) >= heard.samplesIn(TALK_LEAST_MS),
   );
   return { stretches, speechDbov };
 }

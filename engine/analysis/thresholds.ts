@@ -4,16 +4,23 @@ import { Envelope, WINDOW_MS } from './envelope.ts';
 import { SILENCE_DBOV } from './levels.ts';
 import { noiseFloorDbov } from './noise-floor.ts';
 import { carriedParts } from './packets.ts';
-import { type AnalysisSettings, type ByVariant, byVariant, type OnsetVariant, variantNamed } from './settings.ts';
-import { hasSound, roughSoundsIn, sustainedPeakDbov, type Threshold } from './sounds.ts';
-import { awayFrom, joined, type Span, within } from './spans.ts';
+import {
+  type AnalysisSettings,
+  type ByVariant,
+  byVariant,
+  type OnsetVariant,
+  STANDARD_SETTINGS,
+  variantNamed,
+} from './settings.ts';
+import { roughSoundsIn, sustainedPeakDbov, type Threshold } from './sounds.ts';
+import { awayFrom, clipped, joined, type Span, within } from './spans.ts';
+import { leastVowelDbov, vowelsIn } from './vowels.ts';
 
-/** A vowel holds its level this long. Keys, clicks and the clatter of an office do not. */
-const VOWEL_MS = 60;
-const VOWEL_LEAST_DBOV = -45;
-const VOWEL_OVER_FLOOR_DB = 15;
-/** Anything louder, such as a beep, says nothing more about how loud the speech is. */
-const SPEECH_MOST_DBOV = -15;
+/** Speech leads in to its loud vowels, and trails off after them, for up to this long and this far under them. */
+const SOFT_SPEECH_MS = 1000;
+const SOFT_SPEECH_DB = 28;
+/** Sounds closer than this are one event. */
+const EVENT_PAUSE_MS = 60;
 const FLOOR_MAX_MS = 1000;
 /** Background sound keeps coming. Fewer loud sounds than this are events of their own. */
 const BACKGROUND_LEAST_SOUNDS = 3;
@@ -23,6 +30,8 @@ export interface LineLevels {
   readonly thresholds: ByVariant<Threshold>;
   /** Whether background sound raised the thresholds. */
   readonly raised: boolean;
+  /** The stretches that hold no speech. */
+  readonly speechless: readonly Span[];
 }
 
 /** The parts of a line that its levels are taken from. */
@@ -41,24 +50,6 @@ export function thresholdOf(variant: OnsetVariant, floorDbov = SILENCE_DBOV): Th
   return { levelDbov: Math.max(floorDbov + variant.margin_db, variant.absolute_dbov), sustainMs: variant.sustain_ms };
 }
 
-function leastVowelDbov(floorDbov: number): number {
-  return Math.max(floorDbov + VOWEL_OVER_FLOOR_DB, VOWEL_LEAST_DBOV);
-}
-
-/** The level of the loudest vowel in a stretch, or undefined if nothing in it stands out as speech does. */
-export function speechLevelDbov(envelope: Envelope, span: Span, floorDbov: number): number | undefined {
-  const least = { levelDbov: leastVowelDbov(floorDbov), sustainMs: VOWEL_MS };
-  // Most speech passes a higher rung at once, which saves climbing the ladder from its foot.
-  if (hasSound(envelope, span, { ...least, levelDbov: Math.max(SPEECH_MOST_DBOV, least.levelDbov) }))
-    return SPEECH_MOST_DBOV;
-  for (const rungDbov of [-18, -22, -30, SILENCE_DBOV]) {
-    const from = { ...least, levelDbov: Math.max(rungDbov, least.levelDbov) };
-    const peakDbov = sustainedPeakDbov(envelope, [span], from);
-    if (peakDbov !== undefined) return Math.min(peakDbov, SPEECH_MOST_DBOV);
-  }
-  return undefined;
-}
-
 interface IdleAudio {
   /** The stretches that hold no speech. */
   readonly speechless: Span[];
@@ -68,16 +59,34 @@ interface IdleAudio {
   readonly quiet: Span[];
 }
 
-function idleAudio(
-  envelope: Envelope,
-  { span, speechDbov, roughFloorDbov }: LineContext,
-  settings: AnalysisSettings,
-): IdleAudio {
+/**
+ * Stretches of loud vowels, with the softer sounds that run on from them. What leads in to a response stays out: if
+ * that were background, it would be taken for the onset.
+ */
+function speechIn(envelope: Envelope, context: LineContext, speechDbov: number, vowels: Span[], pause: number): Span[] {
+  const { levelDbov, sustainMs } = thresholdOf(variantNamed(STANDARD_SETTINGS, 'sensitive'), context.roughFloorDbov);
+  const soft = { levelDbov: Math.max(levelDbov, speechDbov - SOFT_SPEECH_DB), sustainMs };
+  const softIn = (from: number, to: number): Span[] =>
+    roughSoundsIn(envelope, clipped({ from, to }, context.span), soft);
+  const reach = envelope.samplesIn(SOFT_SPEECH_MS);
+  const lead = context.promptedFrom === undefined ? reach : 0;
+  return joined(vowels, pause).map((loud) => {
+    const chains = joined([...softIn(loud.from - lead, loud.from), loud, ...softIn(loud.to, loud.to + reach)], pause);
+    return chains.find(({ to }) => to >= loud.to) ?? loud;
+  });
+}
+
+function idleAudio(envelope: Envelope, context: LineContext, settings: AnalysisSettings): IdleAudio {
+  const { span, speechDbov, roughFloorDbov } = context;
   if (speechDbov === undefined) return { speechless: [span], quiet: [], loud: [] };
   const guard = envelope.samplesIn(settings.background_guard_ms);
   const levelDbov = Math.max(speechDbov - settings.background_range_db, leastVowelDbov(roughFloorDbov));
-  const vowels = roughSoundsIn(envelope, span, { levelDbov, sustainMs: VOWEL_MS });
-  const speechless = awayFrom(vowels, guard, span);
+  const speech = speechIn(envelope, context, speechDbov, vowelsIn(envelope, span, levelDbov), guard);
+  const speechless = awayFrom(
+    speech.sort((a, b) => a.from - b.from),
+    guard,
+    span,
+  );
   const loud = speechless.flatMap((each) => roughSoundsIn(envelope, each, { levelDbov, sustainMs: 2 * WINDOW_MS }));
   return { speechless, loud, quiet: speechless.flatMap((each) => awayFrom(loud, guard, each)) };
 }
@@ -91,7 +100,7 @@ function isBusy(heard: Envelope, context: LineContext, { speechless, loud }: Idl
   const sinceSpeech = speechless.findLast(({ from }) => promptedFrom !== undefined && from < promptedFrom) ?? span;
   const unprompted = { from: sinceSpeech.from, to: promptedFrom ?? span.to };
   const sounds = speechDbov === undefined ? roughSoundsIn(heard, unprompted, least) : within(loud, unprompted);
-  return joined(sounds, heard.samplesIn(VOWEL_MS)).length >= BACKGROUND_LEAST_SOUNDS;
+  return joined(sounds, heard.samplesIn(EVENT_PAUSE_MS)).length >= BACKGROUND_LEAST_SOUNDS;
 }
 
 function idleFloorDbov(track: Track, idle: Span[], context: LineContext, percentile: number): number | undefined {
@@ -124,5 +133,10 @@ export function lineLevels(
     ...plain[name],
     levelDbov: Math.max(plain[name].levelDbov, (peaks[name] ?? SILENCE_DBOV) + marginDb),
   }));
-  return { floorDbov, thresholds, raised: Object.values(peaks).some((peak) => peak !== undefined) };
+  return {
+    floorDbov,
+    thresholds,
+    raised: Object.values(peaks).some((peak) => peak !== undefined),
+    speechless: audio.speechless,
+  };
 }

@@ -12,7 +12,7 @@ import { foreignSources } from '../../engine/capture/foreign/sources.ts';
 import type { HeldInputs } from '../../engine/capture/held-inputs.ts';
 import { type Input, refusalOf } from '../../engine/capture/inputs.ts';
 import { openForeign, openInput } from '../../engine/capture/open.ts';
-import type { Refusal, Source, SourceCall } from '../../engine/capture/source.ts';
+import type { LoadedCall, Refusal, Source, SourceCall } from '../../engine/capture/source.ts';
 import { buildReports } from '../../engine/report/build.ts';
 import { callRecord, type JudgedCall } from '../../engine/report/context.ts';
 import type { Report } from '../../engine/report/schema.ts';
@@ -63,8 +63,8 @@ function settingsFor(source: Source, { settings, playoutMs, variant }: CheckedAn
   };
 }
 
-async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<JudgedCall> {
-  const { tracks, record, verdict } = await call.load();
+async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<JudgedCall & Pick<LoadedCall, 'note'>> {
+  const { tracks, record, verdict, note } = await call.load();
   const analysis = analyseCall(tracks, settings);
   const findings = tracks.playedOut ? undefined : streamFindings(tracks.agent);
   return {
@@ -73,6 +73,7 @@ async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<
     evidence: gatherEvidence(tracks, analysis),
     answers: tracks.script?.interjections && answersIn(tracks, settings),
     verdict,
+    note,
     captures: await call.captures(),
   };
 }
@@ -85,7 +86,7 @@ async function judge({ input, options }: Task, { signal, progress, held }: TaskC
   try {
     for (const source of opened.sources) {
       const settings = settingsFor(source, options);
-      const judged: JudgedCall[] = [];
+      const judged: Awaited<ReturnType<typeof judgeCall>>[] = [];
       for (const call of source.calls) {
         signal.throwIfAborted();
         try {
@@ -96,7 +97,7 @@ async function judge({ input, options }: Task, { signal, progress, held }: TaskC
         progress(++done / total);
       }
       const unread = source.calls.length - judged.length;
-      const notes = [...(source.context.notes ?? [])];
+      const notes = [...(source.context.notes ?? []), ...new Set(judged.flatMap(({ note }) => note ?? []))];
       if (unread > 0)
         notes.push(`${counted(unread, 'call')} could not be measured, and none of their turns is counted.`);
       if (judged.length > 0 || unread === 0)

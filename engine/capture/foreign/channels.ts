@@ -1,6 +1,9 @@
 // Whether the two sides of someone else's call really hold one voice each.
+import { dot } from '../../analysis/echo-search.ts';
+import { Envelope } from '../../analysis/envelope.ts';
 import { levelDbov } from '../../analysis/levels.ts';
 import { frameEnd } from '../../analysis/timeline.ts';
+import type { Audio } from '../../audio/audio.ts';
 import { samplesIn } from '../../time.ts';
 import type { Track } from '../track.ts';
 
@@ -11,6 +14,10 @@ const LEAST_RANGE_DB = 8;
 /** Even loud crosstalk leaves two voices far less alike than this. */
 const SAME_MIX_CORRELATION = 0.9;
 const MOST_COMPARED = 500_000;
+const RHYTHM_MS = 60_000;
+/** Frames of 20 ms. */
+const RHYTHM_FRAME_WINDOWS = 4;
+const MOST_LAG_FRAMES = 25;
 
 export function holdsSpeech(samples: Int16Array, sampleRateHz: number): boolean {
   const frame = samplesIn(FRAME_MS, sampleRateHz);
@@ -35,8 +42,26 @@ export function streamHoldsSpeech({ samples, sampleRateHz, frames }: Track): boo
   return false;
 }
 
+/** Whether two sides rise and fall together, with one up to half a second behind the other. */
+function shareOneRhythm(one: Audio, other: Audio): boolean {
+  const [ours, theirs] = [one, other].map((side) => {
+    const samples = side.samples.subarray(0, samplesIn(RHYTHM_MS, side.sampleRateHz));
+    const amplitudes = Float64Array.from(
+      Envelope.of({ ...side, samples }).framePowers(RHYTHM_FRAME_WINDOWS).powers,
+      Math.sqrt,
+    );
+    const mean = amplitudes.reduce((sum, each) => sum + each, 0) / amplitudes.length;
+    return amplitudes.map((each) => each - mean);
+  });
+  const least = SAME_MIX_CORRELATION * Math.sqrt(dot(ours, ours) * dot(theirs, theirs));
+  for (let lag = 0; lag < Math.min(MOST_LAG_FRAMES, ours.length); lag++) {
+    if (Math.max(dot(ours.subarray(lag), theirs), dot(theirs.subarray(lag), ours)) > least) return true;
+  }
+  return false;
+}
+
 /** At any gain or polarity. It compares the changes from sample to sample, so a shared hum or offset does not count. */
-export function isSameMix(left: Int16Array, right: Int16Array): boolean {
+function shareOneWave(left: Int16Array, right: Int16Array): boolean {
   const length = Math.min(left.length, right.length);
   const step = Math.ceil(length / MOST_COMPARED);
   let [product, leftEnergy, rightEnergy] = [0, 0, 0];
@@ -48,4 +73,9 @@ export function isSameMix(left: Int16Array, right: Int16Array): boolean {
     rightEnergy += other * other;
   }
   return Math.abs(product) > SAME_MIX_CORRELATION * Math.sqrt(leftEnergy * rightEnergy);
+}
+
+/** Of two sides of one rate and length. */
+export function isSameMix(one: Audio, other: Audio): boolean {
+  return shareOneWave(one.samples, other.samples) || shareOneRhythm(one, other);
 }

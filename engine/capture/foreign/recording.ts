@@ -60,7 +60,7 @@ function channelsOf(path: string, { channels, sampleRateHz }: Sound): Side[] {
 /** A side's own file may repeat its one channel. */
 async function sideOf(path: string, { channels, sampleRateHz }: Sound, rateHz: number): Promise<Side> {
   const [samples = channels[0], ...others] = channels.filter((each) => holdsSpeech(each, sampleRateHz));
-  if (others.some((other) => !isSameMix(samples, other)))
+  if (others.some((other) => !isSameMix({ samples, sampleRateHz }, { samples: other, sampleRateHz })))
     throw new InputError(
       `${path} has different sounds on its channels, so it is not one side of a call. Give it by itself.`,
     );
@@ -74,7 +74,7 @@ function refuseUnlessApart(path: string, sides: readonly Side[]): void {
     throw new InputError(
       `${path} has a dead channel: there is no speech in ${dead[0].label}. Check that both sides are recorded.`,
     );
-  if (isSameMix(sides[0].samples, sides[1].samples))
+  if (isSameMix(sides[0], sides[1]))
     throw new InputError(
       `${path} has the same mix on both channels, so the two voices cannot be told apart. ${ASK_FOR_TWO}`,
     );

@@ -1,16 +1,24 @@
 // The user's choices turn the calls found in a file into sources for reports.
+import { Envelope } from '../../analysis/envelope.ts';
+import { SILENCE_DBOV } from '../../analysis/levels.ts';
+import { RUMBLE_CUTOFF_HZ, withoutRumble } from '../../analysis/rumble.ts';
+import { speechLevelDbov } from '../../analysis/vowels.ts';
 import { InputError } from '../../errors.ts';
 import type { ReportContext } from '../../report/context.ts';
 import { grouped } from '../../report/statistics.ts';
 import { REFERENCE_POINT_WORDS } from '../../report/words.ts';
 import type { Choices } from '../choices.ts';
 import type { LoadedCall, Opened } from '../source.ts';
+import type { Track } from '../track.ts';
 import { castingOf } from './caller.ts';
 import { streamHoldsSpeech } from './channels.ts';
-import { callRefusal, type ForeignCall, type ForeignFile } from './file.ts';
+import { callRefusal, type ForeignCall, type ForeignFile, type SideTracks } from './file.ts';
 
 const SIDE_UNKNOWN =
   "The side at which it was made is not stated. If that was the agent's, the caller's path is left out, and the figures are lower bounds.";
+
+const FILTERED = `A side with hum or a constant offset was heard through a ${RUMBLE_CUTOFF_HZ} Hz high-pass filter.`;
+const FAINTEST_CALLER_DBOV = -48;
 
 function pointOf(
   { source }: ForeignFile,
@@ -21,18 +29,36 @@ function pointOf(
   return { reference_point, notes: captured_at ? detail : `${detail} ${SIDE_UNKNOWN}`, captured_at, declaration };
 }
 
-async function load({ call, facts, load }: ForeignCall, swapped: boolean, caller: string): Promise<LoadedCall> {
-  const tracks = { ...(await load()), call, answeredNs: facts.answered_ns };
-  if (!streamHoldsSpeech(swapped ? tracks.agent : tracks.caller))
-    throw new InputError(
-      `There is no speech from the caller (${caller}), only silence or a steady sound. If the sides are the other way round, add --swap.`,
-    );
-  if (!swapped) return { tracks, record: { caller } };
+function swappedOver(tracks: SideTracks): SideTracks {
   const signals = tracks.signals.map((signal) => ({
     ...signal,
     from: signal.from === 'caller' ? ('agent' as const) : ('caller' as const),
   }));
-  return { tracks: { ...tracks, caller: tracks.agent, agent: tracks.caller, signals }, record: { caller } };
+  return { ...tracks, caller: tracks.agent, agent: tracks.caller, signals };
+}
+
+/** Without the caller's vowels, no question's end can be found. */
+function refuseUnlessHeard(track: Track, caller: string): void {
+  if (!streamHoldsSpeech(track))
+    throw new InputError(
+      `There is no speech from the caller (${caller}), only silence or a steady sound. If the sides are the other way round, add --swap.`,
+    );
+  const levelDbov = speechLevelDbov(Envelope.of(track), { from: 0, to: track.samples.length }, SILENCE_DBOV);
+  if ((levelDbov ?? SILENCE_DBOV) < FAINTEST_CALLER_DBOV)
+    throw new InputError(
+      `The caller (${caller}) is too faint to time: no vowel reaches ${FAINTEST_CALLER_DBOV} dBov. Raise that side's level.`,
+    );
+}
+
+async function load({ call, facts, load }: ForeignCall, swapped: boolean, words: string): Promise<LoadedCall> {
+  const raw = swapped ? swappedOver(await load()) : await load();
+  const [caller, agent] = [raw.caller, raw.agent].map(withoutRumble);
+  refuseUnlessHeard(caller, words);
+  return {
+    tracks: { ...raw, caller, agent, call, answeredNs: facts.answered_ns },
+    record: { caller: words },
+    note: caller !== raw.caller || agent !== raw.agent ? FILTERED : undefined,
+  };
 }
 
 /** One source for each agent that the file's calls reach. */

@@ -1,11 +1,12 @@
 // A short listen before a run. It plays nothing to what is measured, which would take that for a question.
+
+import { floorDbov, hasRumble, RUMBLE_CUTOFF_HZ, rumbleFilter } from '../../analysis/rumble.ts';
 import { FULL_SCALE } from '../../audio/audio.ts';
 import { CallError, InputError } from '../../errors.ts';
 import { samplesIn } from '../../time.ts';
 import { noReference, permissionAdvice } from './devices.ts';
 import type { DeviceSetup } from './options.ts';
 import { PilotTracker, pilotAt } from './pilot.ts';
-import { floorDbov, hasRumble, RUMBLE_CUTOFF_HZ, rumbleFilter } from './rumble.ts';
 import { recordTake } from './take.ts';
 
 const LISTEN_MS = 500;

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { HostNs } from '../../../native/clock.ts';
+import { rumbleFilter } from '../../analysis/rumble.ts';
 import { CallError } from '../../errors.ts';
 import { afterMs, afterSamples, durationMs, msBetween, type Ns, samplesIn } from '../../time.ts';
 import type { Line, LineContext, Playback } from '../line.ts';
@@ -9,7 +10,6 @@ import { LEAD_IN_MS, Opening } from './opening.ts';
 import type { DeviceSetup } from './options.ts';
 import { pilotAt } from './pilot.ts';
 import { DeviceRecording } from './recording.ts';
-import { rumbleFilter } from './rumble.ts';
 import { blockFramesOf, DeviceStream } from './stream.ts';
 
 /** This many openings in a row that each break within a few seconds end the call. */

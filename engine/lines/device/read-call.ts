@@ -1,5 +1,6 @@
 // A device call's capture → tracks. Both are timed on the input's sample clock.
 import { readFile } from 'node:fs/promises';
+import { hasRumble, rumbleFilter } from '../../analysis/rumble.ts';
 import { stampOf } from '../../analysis/timeline.ts';
 import { readWav } from '../../audio/read-wav.ts';
 import { jsonLinesIn } from '../../capture/json-lines.ts';
@@ -12,7 +13,6 @@ import { Opening } from './opening.ts';
 import { type DeviceSetup, deviceLineSchema } from './options.ts';
 import { SETTLE_MS } from './pilot.ts';
 import { DEVICE_FILES, stampSchema } from './recording.ts';
-import { hasRumble, rumbleFilter } from './rumble.ts';
 import { blockFramesOf } from './stream.ts';
 
 /** One opening, heard again from its capture. */

@@ -1,9 +1,9 @@
 import { characterise, errorThroughLoop, storedInterfaces } from '../../../calibration/device/characterise.ts';
+import { RUMBLE_CUTOFF_HZ } from '../../../engine/analysis/rumble.ts';
 import { InputError } from '../../../engine/errors.ts';
 import { findDevice } from '../../../engine/lines/device/devices.ts';
 import { createDeviceDialer } from '../../../engine/lines/device/endpoints.ts';
 import { checkLevels, type LevelCheck } from '../../../engine/lines/device/level-check.ts';
-import { RUMBLE_CUTOFF_HZ } from '../../../engine/lines/device/rumble.ts';
 import { tidy } from '../../../engine/report/statistics.ts';
 import type { CallOptions } from '../measure-options.ts';
 import type { Route } from './route.ts';

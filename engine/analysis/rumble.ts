@@ -1,7 +1,9 @@
-import { levelDbov } from '../../analysis/levels.ts';
-import { type Audio, toSample } from '../../audio/audio.ts';
-import { percentile } from '../../report/statistics.ts';
-import { samplesIn } from '../../time.ts';
+import { type Audio, toSample } from '../audio/audio.ts';
+import { percentile } from '../report/statistics.ts';
+import { samplesIn } from '../time.ts';
+import { Envelope } from './envelope.ts';
+import { levelDbov } from './levels.ts';
+import { roughFloorDbov } from './noise-floor.ts';
 
 export const RUMBLE_CUTOFF_HZ = 150;
 /** Whole cycles of both 50 and 60 Hz. */
@@ -50,4 +52,13 @@ export function rumbleFilter(sampleRateHz: number): (samples: Int16Array) => voi
     }
     state.set([first, second]);
   };
+}
+
+/** A filtered copy of a sound that hums all through, or else the same sound. */
+export function withoutRumble<Sound extends Audio>(sound: Sound): Sound {
+  const whole = { from: 0, to: sound.samples.length };
+  if (!hasRumble(sound) || roughFloorDbov(Envelope.of(sound), whole) <= HARMLESS_DBOV) return sound;
+  const samples = sound.samples.slice();
+  rumbleFilter(sound.sampleRateHz)(samples);
+  return { ...sound, samples };
 }
