@@ -99,6 +99,8 @@ export interface CallTracks {
   readonly answeredNs?: Ns;
   /** The agent's audio has already been played out, so ingress and playout are one figure. */
   readonly playedOut: boolean;
+  /** The agent's audio came in messages with no number or timestamp, so it can show no loss or jitter. */
+  readonly untimed?: boolean;
   /** Such as `PCMU`, `opus` or `L16`. */
   readonly codec: string;
   readonly framePeriodMs: number;

@@ -6,7 +6,7 @@ import { CallFiles, startRun } from '../capture/run-writer.ts';
 import { INSTRUMENT } from '../instrument.ts';
 import type { Dialer, Line } from '../lines/line.ts';
 import { RunClock } from '../run-clock.ts';
-import type { Stimulus } from '../stimuli/stimulus.ts';
+import { type Stimulus, samplesAt } from '../stimuli/stimulus.ts';
 import { thisHost } from '../this-host.ts';
 import { afterMs, msBetween, type Ns } from '../time.ts';
 import type { CallNews } from './live-call.ts';
@@ -16,6 +16,7 @@ export interface Run {
   readonly folder: string;
   readonly manifest: Manifest;
   readonly clock: RunClock;
+  readonly stimuli: readonly Stimulus[];
 }
 
 export type RunDescription = Pick<
@@ -38,7 +39,7 @@ export function beginRun(folder: string, description: RunDescription, stimuli: r
     stimuli: stimuli.map(({ record }) => record),
   };
   startRun(folder, manifest, stimuli);
-  return { folder, manifest, clock };
+  return { folder, manifest, clock, stimuli };
 }
 
 /** More than a run has calls, so that no two runs with different seeds share a call's. */
@@ -55,11 +56,13 @@ export interface Dispatch {
  * the others. A run folder that cannot be written does, and that error is returned.
  */
 export async function placeCalls<Connected extends Line>(
-  { folder, manifest, clock }: Run,
+  { folder, manifest, clock, stimuli }: Run,
   dialer: Dialer<Connected>,
   plans: readonly CallPlan<Connected>[],
   { callsPerS, signal: stop, tell }: Dispatch,
 ): Promise<Error | undefined> {
+  // Resampling holds this thread up, which during a call would make its frames late.
+  if (dialer.sampleRateHz) for (const stimulus of stimuli) await samplesAt(stimulus, dialer.sampleRateHz);
   const broken = new AbortController();
   const signal = AbortSignal.any([stop, broken.signal]);
   setMaxListeners(0, signal);

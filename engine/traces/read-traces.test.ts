@@ -66,16 +66,24 @@ describe('LiveKit records', () => {
     expect(turns.filter((turn) => turn.retried).map((turn) => turn.id)).toEqual(['tool']);
   });
 
-  test('read alike as an array, indented, with CRLF and a byte order mark, and in any chunks', async () => {
+  test('read alike as an array, indented, with quoted numbers, CRLF and a byte order mark, and in any chunks', async () => {
     const expected = await read(records);
     const forms = [
       JSON.stringify(records),
       JSON.stringify(records, null, 2),
       `[${records.map((record) => JSON.stringify(record)).join(',\n')}]`,
       records.map((record) => JSON.stringify(record, null, 2)).join('\n'),
+      JSON.stringify(records, (_, value) => (typeof value === 'number' ? String(value) : value)),
       `\ufeff${lines(records).replaceAll('\n', '\r\n\r\n')}`,
     ];
     for (const text of forms) expect((await readAll(text, {}, 7)).traces).toEqual([expected]);
+  });
+
+  test("read alike behind a container's prefix, and among other lines of a log", async () => {
+    const expected = await read(records);
+    const noise = ['context: [', '  {', "    {'role': 'user'}", '  }', ']', '{', "  'a': 1", 'INFO next'];
+    expect(await read(records.map((each) => `agent-1  | ${JSON.stringify(each)}`))).toEqual(expected);
+    expect((await read([records[0], ...noise, ...records.slice(1)])).turns).toEqual(expected.turns);
   });
 
   test('name the line at which a file is torn', async () => {
@@ -107,6 +115,14 @@ test.each([
       { message: 'STT metrics', audio_duration: 2 },
       { message: 'LLM metrics', ttft: 0.4 },
       { message: 'TTS metrics', ttfb: 0.12 },
+    ],
+  ],
+  [
+    'production log lines, from kubectl logs --timestamps',
+    [
+      '2027-01-04T10:00:00.5Z {"message": "EOU metrics", "end_of_utterance_delay": 0.5}',
+      '2027-01-04T10:00:01.4Z {"message": "LLM metrics", "ttft": 0.4}',
+      '2027-01-04T10:00:02.0Z {"message": "TTS metrics", "ttfb": 0.12}',
     ],
   ],
   [
@@ -192,7 +208,7 @@ test("Pipecat's log is cut into turns by its order", async () => {
     said('05.700', 'CartesiaTTSService#0 TTFA: 0.300s (0.177s leading silence)'),
     said('05.800', 'LATENCY FROM USER STOPPED SPEAKING TO BOT STARTED SPEAKING: 1.234s'),
     said('06.000', 'CartesiaTTSService#0 TTFB: 0.9s'),
-    said('11.000', 'User stopped speaking'),
+    said('11.000', 'User\u00a0stopped speaking'),
     said('11.100', 'OpenAILLMService#0 TTFB not reported: interrupted'),
     said('11.750', 'Bot started speaking'),
     said('20.000', 'LATENCY FROM USER STOPPED SPEAKING TO BOT STARTED SPEAKING - Avg: 1.2s, Min: 1.2s, Max: 1.2s'),

@@ -10,6 +10,21 @@ const SNIFFED_BYTES = 64;
 
 /** `{` or `[` alone or before the first object: how JSON that spans lines begins, and no log line does. */
 const OPENS_DOCUMENT = /^(?:\{\s*$|\[\s*(?:$|\{))/;
+/** Any other line ends such JSON, so that a stray bracket in a log cannot swallow the rest. */
+const IN_DOCUMENT = /^(?:$|[\s{}\],"]|\[\s*(?:$|[[\]{"]))/;
+/** The members by which a record says what it is. The values at the end of a log line have none of them. */
+const NAMES_OF_KIND = ['type', 'format', 'message', 'msg', 'processor', 'record'];
+
+/** Without a terminal's colours, or the unbreakable spaces of a log that was copied from a web page. */
+function plain(line: string): string {
+  return (line.includes('\x1b') ? stripVTControlCharacters(line) : line).replaceAll('\u00a0', ' ');
+}
+
+/** A line as it is or, where a logger or a container put its own words before a record, that record. */
+function recordIn(line: string): TraceRecord {
+  const value = line.trimEnd().endsWith('}') ? parsed(line.slice(line.indexOf('{'))) : undefined;
+  return isFields(value) && NAMES_OF_KIND.some((name) => name in value) ? value : line;
+}
 
 export class RecordSplitter {
   /** The lines at which JSON began that could not be read. */
@@ -19,6 +34,7 @@ export class RecordSplitter {
   readonly #decoder = new TextDecoder();
   #rest = '';
   #line = 0;
+  #begun = false;
   #document: { readonly line: number; readonly closer: string; text: string } | undefined;
 
   constructor(origin: string, emit: (record: TraceRecord) => void) {
@@ -48,6 +64,7 @@ export class RecordSplitter {
 
   #take(line: string): void {
     this.#line++;
+    if (this.#document && !IN_DOCUMENT.test(line)) this.#closeDocument();
     if (this.#document) {
       this.#document.text += `${line}\n`;
       if (line[0] === this.#document.closer && line.trim().length === 1) this.#closeDocument();
@@ -55,12 +72,14 @@ export class RecordSplitter {
     }
     const text = line.trim();
     if (text === '') return;
-    const mayOpen = text[0] !== '{' || text.length === 1;
-    const opens = mayOpen && OPENS_DOCUMENT.test(text);
-    if (text[0] !== '{' && !opens) this.#emit(text.includes('\x1b') ? stripVTControlCharacters(line) : line);
-    else if (this.#emitJson(text)) return;
-    else if (opens) this.#document = { line: this.#line, closer: text[0] === '{' ? '}' : ']', text: `${line}\n` };
-    else this.damaged.push(this.#line);
+    const isFirst = !this.#begun;
+    this.#begun = true;
+    if ((text[0] === '{' || OPENS_DOCUMENT.test(text)) && this.#emitJson(text)) return;
+    // Further down, what is indented belongs to a log's message.
+    const opens = (isFirst || line[0] === text[0]) && OPENS_DOCUMENT.test(text);
+    if (opens) this.#document = { line: this.#line, closer: text[0] === '{' ? '}' : ']', text: `${line}\n` };
+    else if (line.startsWith('{"')) this.damaged.push(this.#line);
+    else this.#emit(recordIn(plain(line)));
   }
 
   #closeDocument(): void {

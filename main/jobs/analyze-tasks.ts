@@ -66,7 +66,7 @@ function settingsFor(source: Source, { settings, playoutMs, variant }: CheckedAn
 async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<JudgedCall & Pick<LoadedCall, 'note'>> {
   const { tracks, record, verdict, note } = await call.load();
   const analysis = analyseCall(tracks, settings);
-  const findings = tracks.playedOut ? undefined : streamFindings(tracks.agent);
+  const findings = tracks.playedOut || tracks.untimed ? undefined : streamFindings(tracks.agent);
   return {
     record: { ...callRecord(tracks, analysis), findings, ...record },
     analysis,

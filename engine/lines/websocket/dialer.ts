@@ -63,6 +63,7 @@ export function createWebsocketDialer(
   };
   const thread = new SocketThread();
   return {
+    sampleRateHz: rate,
     async dial(context, signal) {
       signal.throwIfAborted();
       const connection = new Connection(thread, destination, context);

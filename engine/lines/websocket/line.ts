@@ -7,7 +7,7 @@ import { FRAME_MS, type Meaning, type Voice } from './protocol.ts';
 import { decoderFor, encode, type WireFormat } from './wire-audio.ts';
 
 /** Frames wait this long on the socket thread, so that a busy moment on this one cannot delay them. */
-const LEAD_MS = 200;
+const LEAD_MS = 300;
 const FIRST_FRAME_AFTER_MS = 40;
 const MOST_QUEUED_S = 600;
 

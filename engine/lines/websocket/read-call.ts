@@ -80,6 +80,7 @@ class CallBuilder {
       caller: trackOf(this.#sent, sample_rate_hz, originNs, path),
       agent: trackOf(heard, sample_rate_hz, Math.min(originNs, heard.at(0)?.dueNs ?? originNs), path),
       playedOut: false,
+      untimed: true,
       codec,
       framePeriodMs: FRAME_MS,
       codecDelayMs: 0,
