@@ -22,6 +22,12 @@ export const caseVerdictSchema = z.object({
   verdict: verdictSchema,
   reason: z.string(),
   applies: z.boolean().describe('False where the transport or a proxy leaves nothing to test.'),
+  replies: z
+    .enum(['some', 'none', 'missed'])
+    .optional()
+    .describe(
+      "Whether the caller's lines got any reply, if it waited for one. `missed`: none, and the case needs one.",
+    ),
   unsteady: z.boolean().describe('Another repeat under the same profile gave another verdict.'),
   rule: z.string().describe('What the caller does, and what passes.'),
   rfc: z.string().optional(),
@@ -35,9 +41,20 @@ export const caseVerdictSchema = z.object({
 });
 export type CaseVerdict = z.infer<typeof caseVerdictSchema>;
 
+/** Silence after an unusual INVITE says nothing of an agent that is silent after a plain one too. */
+function withControl(one: CaseVerdict, all: readonly CaseVerdict[]): CaseVerdict {
+  if (one.replies !== 'missed' || one.verdict !== 'fail' || one.expected) return one;
+  const plain = all.find(({ replies }) => replies === 'none');
+  if (!plain || all.some(({ replies }) => replies === 'some')) return one;
+  const reason = `${one.reason} That shows nothing, as it replied in no call, not even in that of ${plain.case}.`;
+  return { ...one, verdict: 'inconclusive', reason };
+}
+
 /** Puts verdicts in the order of the cases, and marks those whose repeats disagree. */
 export function collated(verdicts: readonly CaseVerdict[]): CaseVerdict[] {
-  const inOrder = verdicts.toSorted((a, b) => a.order - b.order || a.call - b.call);
+  const inOrder = verdicts
+    .toSorted((a, b) => a.order - b.order || a.call - b.call)
+    .map((one, _, all) => withControl(one, all));
   const repeats = grouped(inOrder, (each) => `${each.case} ${each.profile} ${each.behaviour}`);
   return [...repeats.values()].flatMap((all) =>
     all.map((each) => ({ ...each, unsteady: all.some(({ verdict }) => verdict !== each.verdict) })),

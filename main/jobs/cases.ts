@@ -3,7 +3,7 @@ import type { Lines } from '../../engine/cases/caller.ts';
 import type { Case } from '../../engine/cases/case.ts';
 import { CASES, caseNamed } from '../../engine/cases/cases.ts';
 import { casePlan } from '../../engine/cases/plan.ts';
-import { GOOD } from '../../engine/cases/schema.ts';
+import { type CaseVerdict, collated, GOOD } from '../../engine/cases/schema.ts';
 import { InputError, validated } from '../../engine/errors.ts';
 import { builtIn } from '../../engine/stimuli/built-in.ts';
 import { loadStimuli } from '../../engine/stimuli/load.ts';
@@ -42,6 +42,16 @@ async function linesOf({ stimuli, transferLine, key }: CheckedCasesOptions): Pro
   return { questions: questions.slice(0, QUESTIONS), transfer, key: key.toUpperCase() };
 }
 
+/** Gives each verdict as the report would by then. What went wrong in a call is for its verdict to say. */
+function inTheLightOfEarlier(progress: (event: RunEvent) => void): (event: RunEvent) => void {
+  const verdicts: CaseVerdict[] = [];
+  return (event) => {
+    if (event.type !== 'verdict') return progress('failure' in event ? { ...event, failure: undefined } : event);
+    verdicts.push(event.verdict);
+    for (const verdict of collated(verdicts)) if (verdict.call === event.verdict.call) progress({ ...event, verdict });
+  };
+}
+
 /** The name and the rule of each case. */
 export async function listCases(): Promise<Pick<Case, 'name' | 'rule' | 'rfc'>[]> {
   return CASES.map(({ name, rule, rfc }) => ({ name, rule, rfc }));
@@ -76,8 +86,7 @@ export const cases: Job<CasesOptions, RunEvent, MeasureResult> = async (input, {
           }),
         ),
     },
-    // What went wrong in a call is for its verdict to say.
-    { signal, progress: (event) => progress('failure' in event ? { ...event, failure: undefined } : event) },
+    { signal, progress: inTheLightOfEarlier(progress) },
   );
   return reportOn(finished, { signal, progress });
 };

@@ -13,7 +13,10 @@ export const greeting: Case = {
   script: (caller) => caller.awaitSpeech(REACTION_MS),
   judge(call) {
     const answer = { ...answered(call).final, label: 'answer' };
-    if (isSpeakingAt(call, answer)) return pass('It was already speaking when it answered.', answer);
+    if (isSpeakingAt(call, answer)) {
+      inTime(call, answer, answer, LIMIT_MS, 'It spoke');
+      return pass('It was already speaking when it answered.', answer);
+    }
     const speech = speechAfter(call, answer) ?? neverCame(call, answer, LIMIT_MS, 'It answered, but did not speak.');
     inTime(call, answer, speech, LIMIT_MS, 'It spoke');
     return pass(`It spoke ${between(answer, speech)} after it answered.`, answer, speech);

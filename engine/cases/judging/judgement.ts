@@ -4,25 +4,27 @@ import { afterMs, msBetween, type Ns } from '../../time.ts';
 import type { CaseRecord, Moment } from '../record.ts';
 
 const STALLED = 'this host stalled';
-/** Stalls void a verdict when they come to this long, and to this share of the time that its evidence spans. */
+/** Stalls void a failure when they come to this long, and to this share of the time that its evidence spans. */
 const TELLING_STALL_MS = 500;
 const TELLING_STALL_SHARE = 0.25;
+const BACKLOG_MS = 100;
+
+type Shown = readonly (Moment | undefined)[];
+type Ground = 'does not apply' | 'no reply';
 
 export class Judgement {
   readonly verdict: Verdict;
   readonly reason: string;
   readonly moments: readonly Moment[];
-  readonly applies: boolean;
+  readonly ground: Ground | undefined;
 
-  constructor(verdict: Verdict, reason: string, moments: readonly (Moment | undefined)[], applies = true) {
+  constructor(verdict: Verdict, reason: string, moments: Shown, ground?: Ground) {
     this.verdict = verdict;
     this.reason = reason;
     this.moments = [...new Set(moments)].filter((moment) => moment !== undefined).sort((a, b) => a.atNs - b.atNs);
-    this.applies = applies;
+    this.ground = ground;
   }
 }
-
-type Shown = readonly (Moment | undefined)[];
 
 export function pass(reason: string, ...moments: Shown): Judgement {
   return new Judgement('pass', reason, moments);
@@ -32,18 +34,23 @@ export function fail(reason: string, ...moments: Shown): never {
   throw new Judgement('fail', reason, moments);
 }
 
+/** It stands unless the run's other calls show an agent that replies to nothing. */
+export function failForNoReply(reason: string, ...moments: Shown): never {
+  throw new Judgement('fail', reason, moments, 'no reply');
+}
+
 export function inconclusive(reason: string, ...moments: Shown): never {
   throw new Judgement('inconclusive', reason, moments);
 }
 
 export function doesNotApply(reason: string, ...moments: Shown): never {
-  throw new Judgement('inconclusive', reason, moments, false);
+  throw new Judgement('inconclusive', reason, moments, 'does not apply');
 }
 
-/** A host that stood still may have held up the caller's part, or its stamps, so such a call proves nothing. */
+/** A host that stood still may have held up the caller's part, so the agent is not blamed for such a call. */
 function unlessStalled(call: CaseRecord, judgement: Judgement): Judgement {
-  const { verdict, reason, moments, applies } = judgement;
-  if (!applies || reason.includes(STALLED)) return judgement;
+  const { verdict, reason, moments, ground } = judgement;
+  if (verdict === 'pass' || ground === 'does not apply' || reason.includes(STALLED)) return judgement;
   const [fromNs, toNs] = [moments.at(0)?.atNs, moments.at(-1)?.atNs];
   const open = verdict === 'inconclusive' || fromNs === undefined || toNs === undefined;
   const lostMs = open ? stalledMs(call, 0 as Ns, call.endedNs) : stalledMs(call, fromNs, toNs);
@@ -82,7 +89,12 @@ function stalledMs({ stalls }: CaseRecord, fromNs: Ns, toNs: Ns): number {
 /** Demands that what happened was in time. `what` reads on with "3 s after", as in "It hung up". */
 export function inTime(call: CaseRecord, start: Moment, event: Moment, limitMs: number, what: string): void {
   const overMs = msBetween(start.atNs, event.atNs) - limitMs;
-  if (overMs <= 0) return;
+  if (overMs <= 0) {
+    // A message that came during a stall was stamped after it.
+    const lateMs = start.from === 'agent' ? stalledMs(call, afterMs(start.atNs, -BACKLOG_MS), start.atNs) : 0;
+    const reason = `It cannot be timed from the ${start.label}, as ${STALLED} there for ${spanInWords(lateMs)}.`;
+    return overMs + lateMs > 0 ? inconclusive(reason, start, event) : undefined;
+  }
   const words = `${what} ${between(start, event)} after the ${start.label}. The limit is ${spanInWords(limitMs)}`;
   const shown = [start, deadline(start, limitMs), event];
   const lostMs = stalledMs(call, start.atNs, event.atNs);

@@ -19,9 +19,14 @@ export function wasSending(call: CaseRecord, { atNs }: Moment): boolean {
 export function stoppedRtp(call: CaseRecord, start: Moment, until?: Moment, lead = 'It'): Moment | undefined {
   const packets = rtpIn(call, start.atNs, until?.atNs);
   const last = packets.at(-1);
-  if (!last) return undefined;
-  const moment = { ...last, label: 'last RTP' };
-  inTime(call, start, moment, RTP_STOP_MS, `${lead} sent ${counted(packets.length, 'RTP packet')} more, the last`);
+  const moment = last && { ...last, label: 'last RTP' };
+  inTime(
+    call,
+    start,
+    moment ?? start,
+    RTP_STOP_MS,
+    `${lead} sent ${counted(packets.length, 'RTP packet')} more, the last`,
+  );
   return moment;
 }
 
