@@ -93,7 +93,8 @@ export function inTime(call: CaseRecord, start: Moment, event: Moment, limitMs: 
     // A message that came during a stall was stamped after it.
     const lateMs = start.from === 'agent' ? stalledMs(call, afterMs(start.atNs, -BACKLOG_MS), start.atNs) : 0;
     const reason = `It cannot be timed from the ${start.label}, as ${STALLED} there for ${spanInWords(lateMs)}.`;
-    return overMs + lateMs > 0 ? inconclusive(reason, start, event) : undefined;
+    if (overMs + lateMs > 0) inconclusive(reason, start, event);
+    return;
   }
   const words = `${what} ${between(start, event)} after the ${start.label}. The limit is ${spanInWords(limitMs)}`;
   const shown = [start, deadline(start, limitMs), event];
