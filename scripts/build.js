@@ -57,3 +57,4 @@ await bundle('dist', {
   ...entriesIn(['native', 'engine', 'calibration', 'main'], /\.(worker|child)\.ts$/),
 });
 if (process.argv.includes('--bench')) await bundle('.cache/bench', entriesIn(['bench'], /(\brun|\.bench)\.ts$/));
+if (process.argv.includes('--stored')) await bundle('.cache/stored', ['scripts/make-stored.js']);

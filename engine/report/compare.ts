@@ -52,14 +52,14 @@ export function profileOf({ measurement }: AnyReport): string {
 }
 
 function sideOf(report: AnyReport): Side {
-  const { n_attempted, n_reported, n_discarded, bound = boundOfConditions(report) } = report.results;
+  const { n_attempted, n_reported, n_discarded, bound } = report.results;
   return {
     name: report.subject.sut_identifier,
     n_attempted,
     n_reported,
     n_discarded,
     n_unanswered: unanswered(report),
-    bound,
+    bound: bound === 'upper-bound' ? bound : boundOfConditions(report),
   };
 }
 
@@ -100,7 +100,7 @@ function clockChange(a: AnyReport, b: AnyReport, clock: Clock): ClockChange | un
   const [a_p50_ms, b_p50_ms] = listed ? [ofA, ofB].map(medianOf) : [a, b].map((each) => statedMedian(each, clock));
   if (a_p50_ms === undefined || b_p50_ms === undefined || !sameClock(a, b, clock)) return undefined;
   const pairs = pairedDifferences(byDigest(a, ofA), byDigest(b, ofB));
-  // Pairs leave turns out where the runs differ in size, and could leave out just the unanswered ones.
+  // Pairs leave turns out where the runs differ in size or in stimuli.
   const paired = pairs.length >= Math.max(LEAST_TURNS, Math.max(ofA.length, ofB.length) / 2);
   const unpaired = (): Change => (listed ? changeInMedian(ofA, ofB) : { ms: b_p50_ms - a_p50_ms, interval: undefined });
   const { ms, interval } = withInstrumentError(paired ? medianChange(pairs) : unpaired(), a, b, clock);

@@ -31,7 +31,9 @@ export function unanswered(report: AnyReport): number {
 export function boundOfConditions(report: AnyReport): Bound {
   const exact = report.measurements?.find((turn) => turn.bound && !isInexact({ flags: turn.flags ?? [] }));
   const characterised = report.instrument.calibration && report.measurement.reference_point === 'rtp-endpoint';
-  return exact?.bound ?? report.results.bound ?? (characterised ? 'estimate' : 'upper-bound');
+  const stated = exact?.bound ?? report.results.bound ?? (characterised ? 'estimate' : 'upper-bound');
+  // The draft: every figure of an instrument that was not calibrated is an upper bound.
+  return stated === 'estimate' && !report.instrument.calibration ? 'upper-bound' : stated;
 }
 
 /** How far the instrument, the reference point and the choice of onset rule may put a figure off. */
@@ -53,16 +55,15 @@ export function waitsOf(report: AnyReport, clock: Clock): Wait[] | undefined {
   const wait = ({ call, stimulus_id, flags = [] }: Turn, ms: number): Wait => {
     return { ms, call, stimulus: stimulus_id, inexact: Number.isFinite(ms) && isInexact({ flags }) };
   };
-  const timed = measurements.flatMap((turn) => {
-    const ms =
-      turn.status === 'discarded' || turn.discard_reason
-        ? undefined
-        : figureOf(turn, clock, measurement.headline_variant);
+  // In the order of the turns, so that pairing two runs of different sizes cannot leave out just the unanswered ones.
+  const listed = measurements.flatMap((turn) => {
+    if (turn.discard_reason) return byHost(turn.discard_reason) ? [] : wait(turn, Number.POSITIVE_INFINITY);
+    const ms = turn.status === 'discarded' ? undefined : figureOf(turn, clock, measurement.headline_variant);
     return ms === undefined ? [] : wait(turn, ms);
   });
-  if (timed.length !== results.n_reported) return undefined;
   // Another tool may count its discards without listing them.
-  const listed = measurements.filter(({ discard_reason }) => discard_reason && !byHost(discard_reason));
-  const never = Array.from({ length: unanswered(report) }, (_, at) => wait(listed[at] ?? {}, Number.POSITIVE_INFINITY));
-  return [...timed, ...never];
+  const listedUnanswered = measurements.filter(({ discard_reason: reason }) => reason && !byHost(reason)).length;
+  const unlisted = unanswered(report) - listedUnanswered;
+  if (listed.length - listedUnanswered !== results.n_reported || unlisted < 0) return undefined;
+  return [...listed, ...Array.from({ length: unlisted }, () => wait({}, Number.POSITIVE_INFINITY))];
 }

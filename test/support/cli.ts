@@ -59,3 +59,6 @@ export async function withResponder(args, body, env = {}) {
     await responder.done;
   }
 }
+
+/** For a job that nothing stops or watches. */
+export const UNWATCHED = { signal: new AbortController().signal, progress: () => undefined };

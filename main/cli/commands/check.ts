@@ -23,7 +23,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const result = await runReading(check, {
     source: { ...options, paths },
     policy: flags.policy,
-    baseline: flags.baseline && { ...options, paths: flags.baseline },
+    // A trace is of this run's calls. A baseline keeps its own.
+    baseline: flags.baseline && { ...options, joins: [], paths: flags.baseline },
   });
   if (flags.json) printJson(result);
   else await printBlocks(checkSummary(result));

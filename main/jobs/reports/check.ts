@@ -8,7 +8,7 @@ import { readText } from '../../../engine/report/read-file.ts';
 import type { AnalyzeEvent, CheckedAnalyzeOptions } from '../analyze-options.ts';
 import type { Job, JobControl } from '../job.ts';
 import { type CheckOptions, checkOptionsSchema } from './options.ts';
-import { anyFindings } from './sources.ts';
+import { anyFindings, twoSides } from './sources.ts';
 
 /** A call that cannot be read might be the slow one, so nothing is judged without it. */
 async function whole(source: CheckedAnalyzeOptions, control: JobControl<AnalyzeEvent>): Promise<readonly AnyReport[]> {
@@ -23,7 +23,9 @@ export const check: Job<CheckOptions, AnalyzeEvent, CheckResult> = async (input,
   for (const name of Object.keys(policy.cases ?? {})) caseNamed(name);
   if (baseline && !policy.regression && !policy.cases)
     throw new InputError(`${path} sets no limit against a baseline. Add a table [regression] with latency = 50.`);
-  const run = await whole(source, control);
-  if (baseline === false) return checkRun(run, { ...policy, regression: undefined });
-  return checkRun(run, policy, baseline && (await whole(baseline, control)));
+  if (!baseline) {
+    return checkRun(await whole(source, control), baseline === false ? { ...policy, regression: undefined } : policy);
+  }
+  const [now, before] = await twoSides(source, baseline);
+  return checkRun(await whole(now, control), policy, await whole(before, control));
 };

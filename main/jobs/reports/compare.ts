@@ -4,7 +4,7 @@ import { type Comparison, compareRuns, profileOf } from '../../../engine/report/
 import type { AnalyzeEvent } from '../analyze-options.ts';
 import type { Job } from '../job.ts';
 import { type CompareOptions, compareOptionsSchema } from './options.ts';
-import { type AnyFindings, anyFindings } from './sources.ts';
+import { type AnyFindings, anyFindings, twoSides } from './sources.ts';
 
 export interface CompareResult {
   /** One for each network profile that both sides have. */
@@ -16,8 +16,9 @@ const profilesOf = ({ reports }: AnyFindings): string => [...new Set(reports.map
 
 export const compare: Job<CompareOptions, AnalyzeEvent, CompareResult> = async (input, control) => {
   const options = validated(compareOptionsSchema, input, 'compare');
-  const a = await anyFindings(options.a, control);
-  const b = await anyFindings(options.b, control);
+  const sides = await twoSides(options.a, options.b);
+  const a = await anyFindings(sides[0], control);
+  const b = await anyFindings(sides[1], control);
   const comparisons = compareRuns(a.reports, b.reports);
   if (comparisons.length === 0)
     throw new InputError(`A has ${profilesOf(a)} and B has ${profilesOf(b)}. Measure both under one network profile.`);

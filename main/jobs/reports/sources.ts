@@ -14,7 +14,12 @@ import { readBytes, readText } from '../../../engine/report/read-file.ts';
 import { reportSchema } from '../../../engine/report/schema.ts';
 import { withScratchFolder } from '../../../native/scratch.ts';
 import { analyze } from '../analyze.ts';
-import type { AnalyzeEvent, AnalyzeResult, CheckedAnalyzeOptions } from '../analyze-options.ts';
+import {
+  type AnalyzeEvent,
+  type AnalyzeResult,
+  analyzeOptionsSchema,
+  type CheckedAnalyzeOptions,
+} from '../analyze-options.ts';
 import { KEPT_TRACES } from '../analyze-traces.ts';
 import type { JobControl } from '../job.ts';
 import { type Judging, judgingOf, openBundle } from './bundle.ts';
@@ -41,6 +46,13 @@ function reportOrSelf(path: string): string {
   return isBare ? join(path, REPORT_FILE) : path;
 }
 
+/** `text` is given for a finished report. */
+async function readSource(named: string): Promise<{ path: string; head: Buffer; text: string | undefined }> {
+  const path = reportOrSelf(named);
+  const head = statSync(path).isFile() ? await headOf(path) : Buffer.alloc(0);
+  return { path, head, text: reportText(path, head) };
+}
+
 function unbundled(path: string, folder: string): CheckedAnalyzeOptions {
   const zip = readBytes(path, MOST_MB);
   try {
@@ -62,9 +74,7 @@ export function withSources<Result>(
     const reportFiles: Sources['reportFiles'][number][] = [];
     const recipes: Judging[] = [];
     for (const [at, named] of given.paths.entries()) {
-      const path = reportOrSelf(named);
-      const head = statSync(path).isFile() ? await headOf(path) : Buffer.alloc(0);
-      const text = reportText(path, head);
+      const { path, head, text } = await readSource(named);
       if (text !== undefined) reportFiles.push({ path, text });
       else {
         const bundle = isZip(head) ? unbundled(path, join(scratch, `${at}`)) : undefined;
@@ -84,6 +94,21 @@ export function withSources<Result>(
       reportFiles,
     });
   });
+}
+
+async function isFinished({ paths }: CheckedAnalyzeOptions): Promise<boolean> {
+  for (const path of paths) if ((await readSource(path)).text === undefined) return false;
+  return true;
+}
+
+/**
+ * Two sides that were given the same options. Where only one has captures, the options are its own, so that a run can
+ * be judged as a finished report was. What then differs between the two is named by the comparison.
+ */
+export async function twoSides(...sides: CheckedAnalyzeOptions[]): Promise<CheckedAnalyzeOptions[]> {
+  const finished = await Promise.all(sides.map(isFinished));
+  if (finished.every(Boolean)) return sides;
+  return sides.map((side, at) => (finished[at] ? analyzeOptionsSchema.parse({ paths: side.paths }) : side));
 }
 
 /** Everything pooled. It rejects where the job was stopped, since part of a run must not pass for the whole. */
