@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import markdownIt from 'markdown-it';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { reportsCsv } from '../engine/report/csv.ts';
 import { generateKey, publicKeyLine, secretKeyText } from '../engine/report/signing/minisign.ts';
 import { milliseconds } from '../engine/report/words.ts';
@@ -143,14 +143,10 @@ test('a run can be judged as a finished report was, to compare the two', async (
 });
 
 describeWith({ chromium: Boolean(findChromium()) }, 'in Chromium with no network', () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await launchBrowser();
-  });
-  afterAll(() => browser.close());
-
   test('the HTML report has the figures of the JSON, zooms to an onset, and shows markup as text', async () => {
     const { results, measurements } = JSON.parse(textOf('json'));
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
     const { page, errors } = await blankPage(browser);
     await showReport(page, exported('html'));
     expect(await page.getByRole('region', { name: 'Response latency' }).locator('strong').allTextContents()).toEqual(
