@@ -34,13 +34,21 @@ function detailOf(spec: Spec): Detail {
 export function outcome(spec: Spec, call = 1, turn = 1): TurnOutcome {
   const { ms = 0, reason, flags = [], answerMs = ms, stimulus = 'hours' } = detailOf(spec);
   const base = { call, turn, stimulusId: stimulus, flags, pacingDeviationMs: 0.02 };
-  if (reason) return { ...base, status: 'discarded', reason };
+  if (reason) return { ...base, status: 'discarded', reason, question: undefined, search: undefined };
   const variants = (value: number) => ({ sensitive: value - 1, headline: value, strict: value + 2 });
   return {
     ...base,
     status: 'reported',
     question: { startSample: 0, speechEndSample: 8000, t0Ns: 1e9 as Ns, t0UncertaintyMs: 0 },
-    search: { startSample: 0, endSample: 80_000, noiseFloorDbov: -70, thresholdsDbov: variants(-50) },
+    search: {
+      startSample: 0,
+      endSample: 80_000,
+      noiseFloorDbov: -70,
+      thresholdsDbov: variants(-50),
+      unpromptedEndSample: undefined,
+      unpromptedEndNs: undefined,
+      echo: undefined,
+    },
     t1Ns: (1e9 + ms * 1e6) as Ns,
     ingressMs: variants(ms),
     playoutMs: variants(ms + 40),
