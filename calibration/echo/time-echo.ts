@@ -27,7 +27,9 @@ export async function timeEcho(dialer: Dialer, repeats: number, { signal: stop, 
   try {
     await sleep(SETTLE_MS, undefined, { signal });
     for (let number = 0; done < repeats && (done > 0 || number < MOST_UNHEARD_AT_FIRST); number++) {
-      const roundTripMs = await timeCrossing(line, ear, number, clock, signal);
+      const wasSteady = await line.watch?.();
+      const heardMs = await timeCrossing(line, ear, number, clock, signal);
+      const roundTripMs = (await wasSteady?.()) === false ? undefined : heardMs;
       if (roundTripMs === undefined && done === 0) continue;
       done++;
       timed(roundTripMs ?? null);

@@ -1,13 +1,12 @@
 // The reference responder: an agent with no mind, whose latency is programmed and logged.
-import { RunClock } from '../../engine/run-clock.ts';
 import { isWebsocketAddress } from '../mock-engine/options.ts';
 import type { Stage } from './answerer.ts';
 import { openListener } from './listeners.ts';
 import type { ResponderOptions } from './options.ts';
 import { faultNamed } from './sip/faults.ts';
+import { stageFor } from './stage.ts';
 import { takeCall } from './take-call.ts';
 import type { Answered, StopTruth } from './truth.ts';
-import { loadVoice, type Voice } from './voice.ts';
 
 export type ResponderEvent =
   | { readonly type: 'listening'; readonly address: string; readonly caveat?: string }
@@ -29,21 +28,7 @@ export async function respond(
   const broken = new AbortController();
   const until = AbortSignal.any([signal, broken.signal]);
   try {
-    const voices = new Map<number, Voice>();
-    for (const rate of new Set(sampleRatesHz)) voices.set(rate, await loadVoice(options, rate));
-    const { delaysMs, offGridEvery, stopDelaysMs } = options;
-    let [answers, stops] = [0, 0];
-    const stage: Stage = {
-      options,
-      aheadMs,
-      clock: new RunClock(),
-      voiceAt: (rate) => voices.get(rate) as Voice,
-      nextProgramme: () => ({
-        delayMs: delaysMs[answers++ % delaysMs.length],
-        offGrid: offGridEvery !== undefined && answers % offGridEvery === 0,
-      }),
-      nextStopDelayMs: () => stopDelaysMs?.[stops++ % stopDelaysMs.length],
-    };
+    const stage = await stageFor(options, { sampleRatesHz, aheadMs });
     tell({ type: 'listening', address: listener.address, caveat });
     for (let call = 1; !until.aborted; call++) {
       // A call that rings does not keep the next one waiting.

@@ -21,6 +21,8 @@ export interface Line {
   readonly sampleRateHz: number;
   /** Starts on the sample nearest to `atNs`, or else as soon as it can. Sounds that overlap are mixed. */
   play(samples: Int16Array, atNs?: Ns): Playback;
+  /** On a line that can lose samples unnoticed: starts to watch. The result says if all was steady until it is called. */
+  watch?(): Promise<() => Promise<boolean>>;
   /** Resolves once the far end has had its goodbye, or time is up for one. It is safe to call twice. */
   hangUp(): Promise<void>;
 }

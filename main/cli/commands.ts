@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { analyzeCommand } from './commands/analyze.ts';
 import { appCommand } from './commands/app.ts';
 import { bargeInCommand } from './commands/barge-in.ts';
+import { benchCommand } from './commands/bench.ts';
 import { calibrateCommand } from './commands/calibrate.ts';
 import { casesCommand } from './commands/cases.ts';
 import { checkCommand } from './commands/check.ts';
@@ -23,6 +24,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   measureCommand,
   bargeInCommand,
   casesCommand,
+  benchCommand,
   calibrateCommand,
   respondCommand,
   analyzeCommand,

@@ -13,7 +13,7 @@ export interface SipFlags extends Pick<SipOptions, SameName | 'publicAddress' | 
   readonly ringTimeout?: number;
 }
 
-function portRange(text: string): SipOptions['rtpPorts'] {
+export function portRange(text: string): SipOptions['rtpPorts'] {
   const [, first, last] = /^\s*(\d+)\s*[-–:]\s*(\d+)\s*$/.exec(text) ?? [];
   if (!first) throw new InvalidArgumentError('Give the first port and the last, such as 10000-10100.');
   return { first: Number(first), last: Number(last) };

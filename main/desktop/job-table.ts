@@ -9,6 +9,7 @@ import { checked, type JobTable } from './serve-job.ts';
 
 const measuring = () => import('../jobs/measure.ts');
 const cases = () => import('../jobs/cases.ts');
+const devices = () => import('../jobs/devices.ts');
 const opened = () => import('../jobs/opened-run.ts');
 const stimuli = () => import('../jobs/stimuli.ts');
 const keys = () => import('../../engine/report/signing/keys.ts');
@@ -21,6 +22,10 @@ export const TASKS = {
   bargeIn: async () => (await import('../jobs/barge-in.ts')).bargeIn,
   cases: async () => (await cases()).cases,
   calibrate: async () => (await import('../jobs/calibrate.ts')).calibrate,
+  meter: async () => (await devices()).meter,
+  calibrateDevice: async () => (await devices()).calibrateDevice,
+  echo: async () => (await import('../jobs/echo.ts')).echo,
+  bench: async () => (await import('../jobs/bench.ts')).bench,
 
   async exportReport() {
     const { exportReport } = await import('../jobs/reports/export.ts');
@@ -40,6 +45,8 @@ export const QUERIES = {
     return checked(z.undefined(), () => FAULTS.map(({ name }) => name));
   },
   calibrations: async () => checked(z.undefined(), (await import('../../calibration/store.ts')).storedCalibrations),
+  devices: async () => checked(z.undefined(), (await devices()).devices),
+  interfaceCalibrations: async () => checked(z.undefined(), (await devices()).interfaceCalibrations),
 
   openRun: async () => (await opened()).openRun,
   loadCall: async () => (await opened()).loadCall,

@@ -4,7 +4,8 @@ import { startChild } from '../../../native/child.ts';
 import { InputError } from '../../errors.ts';
 import type { DeviceOptions, DeviceSetup } from './options.ts';
 
-const LIST_WITHIN_MS = 20_000;
+/** Trying each rate opens each device many times, which a sound server takes its time over. */
+const LIST_WITHIN_MS = 60_000;
 const SAFE_LEVEL_DB = -10;
 /** A sound server offers far more channels than are real. */
 const MOST_WATCHED_INPUTS = 8;

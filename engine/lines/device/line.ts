@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostNs } from '../../../native/clock.ts';
 import { rumbleFilter } from '../../analysis/rumble.ts';
 import { CallError } from '../../errors.ts';
@@ -6,7 +7,7 @@ import { afterMs, afterSamples, durationMs, msBetween, type Ns, samplesIn } from
 import type { Line, LineContext, Playback } from '../line.ts';
 import { Mixer } from '../mixer.ts';
 import { noReference } from './devices.ts';
-import { LEAD_IN_MS, Opening } from './opening.ts';
+import { ACCOUNT_MS, LEAD_IN_MS, Opening } from './opening.ts';
 import type { DeviceSetup } from './options.ts';
 import { pilotAt } from './pilot.ts';
 import { DeviceRecording } from './recording.ts';
@@ -17,6 +18,8 @@ const MOST_BRIEF_OPENINGS = 5;
 const BRIEF_MS = 5000;
 /** About how long it takes to close a device and open it again. */
 const REOPEN_MS = 1000;
+/** Over a few seconds, two crystals part by well under this. */
+const MOST_SLIP_MS = 1;
 
 /**
  * A caller's instants follow the host's clock, since it only takes turns by them. An answerer times its reply by
@@ -80,9 +83,21 @@ export class DeviceLine implements Line {
     return line;
   }
 
-  /** The interface's round trip, as the reference channel or the calibration has it. */
-  get roundTripMs(): number {
-    return durationMs(this.#opening.roundTripSamples, this.sampleRateHz);
+  /** The interface's round trip, as the reference channel or the calibration has it, and all that is known beyond it. */
+  get takenOutMs(): number {
+    return durationMs(this.#opening.roundTripSamples, this.sampleRateHz) + this.#setup.beyond_ms;
+  }
+
+  /** Steady means that no sample was lost, and that the sample clock kept step with the host's. */
+  async watch(): Promise<() => Promise<boolean>> {
+    await this.#until(() => this.#opening.ready);
+    const opening = this.#opening;
+    const { originNs } = opening;
+    return async () => {
+      const known = opening.length + samplesIn(ACCOUNT_MS, this.sampleRateHz);
+      await this.#until(() => opening.glitch !== undefined || opening.length >= known);
+      return !this.#hungUp && !opening.glitch && Math.abs(msBetween(originNs, opening.originNs)) < MOST_SLIP_MS;
+    };
   }
 
   play(samples: Int16Array, atNs?: Ns): Playback {
@@ -111,6 +126,10 @@ export class DeviceLine implements Line {
     this.#hungUp = true;
     this.#mixer.close();
     await this.#stream?.close();
+  }
+
+  async #until(holds: () => boolean): Promise<void> {
+    while (!this.#hungUp && !holds()) await sleep(durationMs(this.#blockFrames, this.sampleRateHz));
   }
 
   #fromMixer(mixerNs: Ns): Ns {

@@ -7,7 +7,7 @@ import { PilotTracker, SETTLE_MS } from './pilot.ts';
 /** Nothing is played this early, so that all sound lies where the watch is already kept. */
 export const LEAD_IN_MS = 3 * SETTLE_MS;
 /** Some block of any such stretch arrives with next to no delay. */
-const ACCOUNT_MS = 1000;
+export const ACCOUNT_MS = 1000;
 const LEAST_LOSS_MS = 2;
 const MOST_UNSEEN_MS = 5;
 /** A driver's complaint can trail the loss by this much. */

@@ -18,7 +18,7 @@ import { calibrated } from './calibrated.ts';
 import type { Route } from './route.ts';
 
 /** Plausible for an agent, and no multiple of a frame. */
-const REFERENCE_DELAYS_MS = [457, 353, 806, 613, 529];
+export const REFERENCE_DELAYS_MS = [457, 353, 806, 613, 529];
 
 export function offered({ codec }: CallOptions): [CodecName, ...CodecName[]] {
   return codec ? [codec] : ['pcmu', 'pcma'];

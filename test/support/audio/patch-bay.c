@@ -11,6 +11,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { MOST_SOCKETS = 16, HISTORY = 1 << 18, REACH = 16 };
 
@@ -60,7 +61,10 @@ static int carry(jack_nframes_t count, void *unused) {
 }
 
 int main(int count, char **arguments) {
-  jack_client_t *client = count == 3 ? jack_client_open(arguments[1], JackNoStartServer, NULL) : NULL;
+  jack_client_t *client = NULL;
+  // The server may still be starting.
+  for (int tries = 0; count == 3 && !client && tries < 200; tries++, usleep(50000))
+    client = jack_client_open(arguments[1], JackNoStartServer, NULL);
   if (!client || (sockets = atoi(arguments[2])) > MOST_SOCKETS) return 1;
   rate_hz = jack_get_sample_rate(client);
   char line[200];

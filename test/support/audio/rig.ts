@@ -11,7 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { packageFile } from '../../../native/package-files.ts';
 
-export const RIG_NEEDS = ['jackd', 'jack_wait', 'cc', 'setpriv'];
+export const RIG_NEEDS = ['jackd', 'cc', 'setpriv'];
 export const RIG_RATE_HZ = 48_000;
 const PERIOD_FRAMES = 1024;
 /** JACK has eight places for servers on a machine, and gives a dead one's back only to a server of the same name. */
@@ -86,19 +86,17 @@ export async function startRig(devices: readonly string[]): Promise<Rig> {
   writeFileSync(configuration, devices.map((device) => alsaDevice(device, portsOf)).join(''));
 
   // In synchronous mode the server waits for a late program, so a busy machine loses time and not samples.
-  const jackd = ['jackd', '--name', name, '--sync', '-d', 'dummy', '-r', `${RIG_RATE_HZ}`, '-p', `${PERIOD_FRAMES}`];
+  // Each client locks the memory of every possible port as it opens, so few ports make a device open sooner.
+  const driver = ['-d', 'dummy', '-r', `${RIG_RATE_HZ}`, '-p', `${PERIOD_FRAMES}`];
+  const jackd = ['jackd', '--name', name, '--sync', '--port-max', '64', ...driver];
   const server = spawn('setpriv', ['--pdeathsig', 'TERM', ...jackd], { ...inRig, stdio: 'ignore' });
   const serverGone = once(server, 'exit');
-  while (!(await run('jack_wait', ['--check'], inRig)).stdout.startsWith('running')) {
-    if (server.exitCode !== null) throw new Error(`jackd did not start: try ${jackd.join(' ')}`);
-    await sleep(50);
-  }
   const bay = spawn(program, [`${name}-bay`, `${2 * devices.length}`], { ...inRig, stdio: ['pipe', 'pipe', 'ignore'] });
   const bayGone = once(bay, 'exit');
   const answers = createInterface({ input: bay.stdout })[Symbol.asyncIterator]();
   const command = async (...words: (string | number)[]): Promise<void> => {
     if (words.length > 0) bay.stdin.write(`${words.join(' ')}\n`);
-    if ((await answers.next()).done) throw new Error('The patch bay has gone.');
+    if ((await answers.next()).done) throw new Error(`The patch bay has gone. Try ${jackd.join(' ')}`);
   };
   const wire: Rig['wire'] = (output, input, { delaySamples = 0, gain = 1, driftPpm = 0 } = {}) =>
     command('wire', indexOf(output), indexOf(input), delaySamples, gain, driftPpm);

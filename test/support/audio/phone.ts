@@ -1,0 +1,28 @@
+// baresip as a desk phone, whose handset is a device of the rig.
+import { BARESIP_CODECS, type Peer, startBaresip } from '../peers.ts';
+import { RIG_RATE_HZ, type Rig } from './rig.ts';
+
+export interface PhoneSetup {
+  readonly device: string;
+  /** The port of the bench, on loopback. */
+  readonly port: number;
+  /** It dials the bench, in place of waiting to be rung. */
+  readonly dials?: boolean;
+  readonly password?: string;
+}
+
+export function startPhone(rig: Rig, { device, port, dials, password = 'none' }: PhoneSetup): Promise<Peer> {
+  // ALSA's own resampler rounds its periods, which would make the phone play slow.
+  const handset = [
+    `audio_source alsa,${device}`,
+    `audio_player alsa,${device}`,
+    `ausrc_srate ${RIG_RATE_HZ}`,
+    `auplay_srate ${RIG_RATE_HZ}`,
+  ];
+  return startBaresip({
+    config: ['module alsa.so', 'module_app menu.so', ...handset],
+    accounts: [`<sip:desk@127.0.0.1:${port}>;regint=60;answermode=auto;auth_pass=${password};${BARESIP_CODECS}`],
+    args: dials ? ['-e', `/dial sip:100@127.0.0.1:${port}`] : [],
+    env: rig.env,
+  });
+}
