@@ -18,7 +18,7 @@ function runBench(flags, phoneSetup, told = () => {}) {
     await crossWire(rig, 'desk', 'handset');
     const env = { ...rig.env, TURNSCOPE_SIP_PASSWORD: 'bench-test' };
     const bench = start(['bench', 'desk', '--listen', 'sip:127.0.0.1:0', ...REFERENCE, ...flags, '--json'], env);
-    let phone;
+    let phone = { stop() {} };
     try {
       for await (const line of createInterface({ input: bench.child.stdout })) {
         const event = JSON.parse(line);
@@ -31,7 +31,7 @@ function runBench(flags, phoneSetup, told = () => {}) {
       return outcome;
     } finally {
       bench.child.kill();
-      await phone?.stop();
+      await phone.stop();
     }
   });
 }

@@ -1,6 +1,5 @@
 // The reference responder: an agent with no mind, whose latency is programmed and logged.
 import { isWebsocketAddress } from '../mock-engine/options.ts';
-import type { Stage } from './answerer.ts';
 import { openListener } from './listeners.ts';
 import type { ResponderOptions } from './options.ts';
 import { faultNamed } from './sip/faults.ts';
