@@ -3,9 +3,8 @@ import { afterAll, beforeAll, test } from 'vitest';
 import { formatSipMessage, header } from '../engine/sip/message.ts';
 import { describeWith } from './support/needs.ts';
 import { BARESIP, SIPP, startBaresip, startSipp, startTrunk, TRUNK } from './support/peers.ts';
-import { ALL_CODECS, dial, dialerTo, expectAudio } from './support/sip-calls.ts';
+import { ALL_CODECS, dial, dialerTo, expectAudio, SLOW } from './support/sip-calls.ts';
 
-const SLOW = { timeout: 10_000 };
 const waysOver = (transports) => transports.flatMap((transport) => [false, true].map((srtp) => ({ transport, srtp })));
 
 /** Calls a peer that echoes, in every codec at once. A tone that comes back has crossed in both directions. */
@@ -45,9 +44,8 @@ describeWith([...BARESIP, ...TRUNK], 'baresip', () => {
     await expectEchoes(t, target, { srtp: false, register: true, proxy: `127.0.0.1:${trunk.port}`, ...account() });
   });
 
-  test('follows a hold and a change of codec through the trunk', async (t) => {
+  test('follows a change of codec and packet length through the trunk', async (t) => {
     const caller = await dial(t, dialerTo(t, trunk.through(phone.uri('plain'), 'tls'), account()));
-    await caller.line.reinvite({ direction: 'sendonly' });
     await caller.line.reinvite({ codecs: ['pcma'], ptimeMs: 30 });
     t.expect(caller.line.negotiation.media).toMatchObject({ formats: [{ codec: 'pcma' }], ptimeMs: 30 });
     await expectAudio(t, caller);

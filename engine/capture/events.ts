@@ -28,8 +28,8 @@ export const callEventSchema = z.discriminatedUnion('type', [
     local: z.object({ address: z.string(), port: count }),
     formats: z.array(z.object({ payload_type: count, codec: z.string() })),
   }),
-  /** Only media from here is the agent's, until the next such event. */
-  event('latched', { source: z.object({ address: z.string(), port: count }) }),
+  /** Only media from here is the agent's, until the next such event. What came from `stray_port` before never was. */
+  event('latched', { source: z.object({ address: z.string(), port: count }), stray_port: count.optional() }),
   event('greeting_end', {}),
   event('turn_start', { turn: count, stimulus: z.string(), start: sentPositionSchema }),
   event('turn_end', { turn: count }),

@@ -66,6 +66,7 @@ export async function readOwnCapture(
   path: string | undefined,
   originUnixMs: number,
   formats: readonly NamedFormat[],
+  isStray?: (sourcePort: number, atNs: number) => boolean,
 ): Promise<RtpCall> {
   const [sent, received] = [new PacketLog(), new PacketLog()];
   const signals: Signal[] = [];
@@ -75,8 +76,11 @@ export async function readOwnCapture(
     (await readCapture(
       path,
       {
-        rtp: ({ bytes, start, end, record }) =>
-          (record.direction === DIRECTION.sent ? sent : received).add(bytes, start, end, record.atNs, record.kernelNs),
+        rtp({ bytes, start, end, record, sourcePort }) {
+          const log = record.direction === DIRECTION.sent ? sent : received;
+          if (log === sent || !isStray?.(sourcePort, record.atNs))
+            log.add(bytes, start, end, record.atNs, record.kernelNs);
+        },
         rtcp: ({ bytes, start, end, record }) =>
           roundTrips[record.direction === DIRECTION.sent ? 'sent' : 'received'](
             bytes.subarray(start, end),
@@ -99,8 +103,11 @@ export async function readOwnCapture(
   };
 }
 
-/** A live line records media only from the source that it latched onto, so all that was received is the agent's. */
+/** A live line records media only from the source that it latched onto, and says if that proved to be a stray. */
 export async function readRtpLine({ manifest, events, file }: StoredCall): Promise<LineTracks> {
   const formats = eventsOf(events, 'media').flatMap((media) => media.formats);
-  return rtpCallTracks(await readOwnCapture(file('pcapng'), manifest.started_unix_ms, formats), 'own');
+  const latches = eventsOf(events, 'latched');
+  const isStray = (port: number, atNs: number): boolean =>
+    latches.some(({ stray_port, at_ns }) => stray_port === port && atNs < at_ns);
+  return rtpCallTracks(await readOwnCapture(file('pcapng'), manifest.started_unix_ms, formats, isStray), 'own');
 }

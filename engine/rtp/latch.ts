@@ -1,17 +1,40 @@
-import { scopeOf } from '../lines/host-address.ts';
+import { hostAndPort, scopeOf } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import type { Ns } from '../time.ts';
 import { type RtpFields, sequenceStep } from './packet.ts';
 
 export function sameEndpoint(one: Endpoint, other: Endpoint | undefined): boolean {
   return one.port === other?.port && one.address === other.address;
 }
 
-/** Packets in a row that make a stream of a source which nothing has named. */
+/** Packets in a row that make a stream of a source which the SDP does not name (RFC 3550 §A.1). */
 const PROBATION = 5;
+/** A stream's numbers lie this close together, also where packets are lost or overtake one another. */
+const NEAR = 16;
+const MOST_ON_TRIAL = 16;
+const NAMED = 4;
+
+export interface Arrival {
+  readonly bytes: Uint8Array;
+  readonly source: Endpoint;
+  readonly atNs: Ns;
+  readonly kernelNs: Ns | undefined;
+}
+
+interface Trial extends Pick<RtpFields, 'ssrc' | 'sequence'> {
+  readonly arrivals: readonly Arrival[];
+}
+
+export interface Win {
+  /** The source's packets so far, with their own stamps, since the first may carry the onset. */
+  readonly arrivals: readonly Arrival[];
+  /** The source that had been taken for the far end's. */
+  readonly displaced: Endpoint | undefined;
+}
 
 /**
- * Chooses whose packets are the far end's. Media may come from a port that the SDP does not name, but once a source is
- * chosen only a better-named one can displace it, so a stray packet cannot become the response.
+ * Chooses whose packets are the far end's. Media may come from a port that the SDP does not name, but then it must be
+ * a stream, and a better-named source displaces it, so a stray packet cannot become the response.
  */
 export class Latch {
   #named: Endpoint | undefined;
@@ -19,9 +42,7 @@ export class Latch {
   #chosen: Endpoint | undefined;
   #chosenRank = 0;
   #throughNat = false;
-  #onTrial:
-    | { readonly source: Endpoint; readonly ssrc: number; readonly sequence: number; readonly run: number }
-    | undefined;
+  readonly #trials = new Map<string, Trial>();
 
   /** `peerAddress` is where the signalling comes from. */
   expect(remote: Endpoint, peerAddress?: string): void {
@@ -39,15 +60,23 @@ export class Latch {
     return this.#throughNat ? this.#chosen : this.#named;
   }
 
-  /** For the source of a well-formed packet. Only audio in an agreed format can win the latch. */
-  judge(source: Endpoint, packet: RtpFields, agreedAudio: boolean): 'known' | 'new' | 'stray' {
-    if (sameEndpoint(source, this.#chosen)) return 'known';
-    const rank = agreedAudio ? this.#rank(source, packet) : 0;
-    if (rank <= this.#chosenRank) return 'stray';
+  holds(source: Endpoint): boolean {
+    return sameEndpoint(source, this.#chosen);
+  }
+
+  /** Takes audio in an agreed format from another source than the chosen one, and says if that is chosen now. */
+  contest(arrival: Arrival, packet: RtpFields): Win | undefined {
+    const { source } = arrival;
+    const rank = this.#rank(source);
+    if (rank <= this.#chosenRank) return undefined;
+    const arrivals = rank === NAMED ? [arrival] : this.#onTrial(arrival, packet);
+    if (rank < NAMED && arrivals.length < PROBATION) return undefined;
+    const displaced = this.#chosen;
     this.#chosen = source;
     this.#chosenRank = rank;
     this.#throughNat = this.#behindNat(source);
-    return 'new';
+    this.#trials.clear();
+    return { arrivals, displaced };
   }
 
   /** Whether RTCP from here is the far end's. */
@@ -55,11 +84,11 @@ export class Latch {
     return address === this.#named?.address || address === this.#chosen?.address;
   }
 
-  #rank(source: Endpoint, packet: RtpFields): number {
-    if (sameEndpoint(source, this.#named)) return 4;
+  #rank(source: Endpoint): number {
+    if (sameEndpoint(source, this.#named)) return NAMED;
     if (source.address === this.#named?.address) return 3;
     if (source.address === this.#peerAddress) return 2;
-    return this.#behindNat(source) && this.#passesProbation(source, packet) ? 1 : 0;
+    return this.#behindNat(source) ? 1 : 0;
   }
 
   #behindNat(source: Endpoint): boolean {
@@ -68,11 +97,17 @@ export class Latch {
     );
   }
 
-  #passesProbation(source: Endpoint, { ssrc, sequence }: RtpFields): boolean {
-    const last = this.#onTrial;
-    const follows =
-      last && sameEndpoint(source, last.source) && last.ssrc === ssrc && sequenceStep(last.sequence, sequence) === 1;
-    this.#onTrial = { source, ssrc, sequence, run: follows ? last.run + 1 : 1 };
-    return this.#onTrial.run >= PROBATION;
+  #onTrial(arrival: Arrival, { ssrc, sequence }: RtpFields): readonly Arrival[] {
+    const key = hostAndPort(arrival.source);
+    const last = this.#trials.get(key);
+    const step = last?.ssrc === ssrc ? Math.abs(sequenceStep(last.sequence, sequence)) : Number.NaN;
+    if (last && step === 0) return last.arrivals;
+    if (!last && this.#trials.size === MOST_ON_TRIAL) this.#trials.clear();
+    const arrivals = [
+      ...(last && step <= NEAR ? last.arrivals : []),
+      { ...arrival, bytes: Uint8Array.from(arrival.bytes) },
+    ];
+    this.#trials.set(key, { ssrc, sequence, arrivals });
+    return arrivals;
   }
 }

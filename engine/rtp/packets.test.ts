@@ -101,21 +101,27 @@ test('a STUN response gives the address in RFC 5769 §2.2, and only to its own r
 
 describe('the latch', () => {
   const at = (address, port = 4000) => ({ address, port });
-  const verdicts = (latch, ...sources) =>
-    sources.map((source, sequence) => latch.judge(source, { ssrc: 1, sequence }, true));
+  /** Offers it packets with these numbers, and gives how many came with each win. */
+  const wins = (latch, source, sequences) =>
+    sequences.flatMap(
+      (sequence) => latch.contest({ source, bytes: hex('00') }, { ssrc: 1, sequence })?.arrivals.length ?? [],
+    );
 
-  test('hears another port of the named host, but sends to the named one, which displaces it', () => {
-    const [latch, named, other] = [new Latch(), at('8.8.8.8'), at('8.8.8.8', 5000)];
+  test('hears a stream from another port of the named host, but sends to the named one, which displaces it', () => {
+    const [latch, named, other] = [new Latch(), at('198.51.100.1'), at('198.51.100.1', 5000)];
     latch.expect(named);
-    expect(verdicts(latch, at('9.9.9.9'), other, other)).toEqual(['stray', 'new', 'known']);
+    expect(wins(latch, at('198.51.100.2'), [1, 2, 3, 4, 5, 6])).toEqual([]);
+    expect(wins(latch, at('198.51.100.1', 6000), [1, 1, 1, 1, 1, 900, 2, 1800])).toEqual([]);
+    expect(wins(latch, other, [1, 3, 2, 5, 6])).toEqual([5]);
     expect(latch.destination).toEqual(named);
-    expect(verdicts(latch, named, other)).toEqual(['new', 'stray']);
+    expect(latch.contest({ source: named }, FIELDS).displaced).toEqual(other);
+    expect(wins(latch, other, [7, 8, 9, 10, 11])).toEqual([]);
   });
 
-  test('follows a steady stream from a public address where the named one is private', () => {
-    const [latch, outside] = [new Latch(), at('9.9.9.9', 31_000)];
+  test('follows a stream from a public address where the named one is private', () => {
+    const [latch, outside] = [new Latch(), at('100.0.0.1', 31_000)];
     latch.expect(at('10.0.0.5'));
-    expect(verdicts(latch, ...Array(5).fill(outside))).toEqual(['stray', 'stray', 'stray', 'stray', 'new']);
+    expect(wins(latch, outside, [65_534, 65_535, 0, 1, 2])).toEqual([5]);
     expect(latch.destination).toEqual(outside);
   });
 });

@@ -2,21 +2,14 @@ import { CODECS, type CodecName, type Decoder } from '../audio/codecs.ts';
 import type { Endpoint, LineContext } from '../lines/line.ts';
 import { afterMs, NS_PER_S, type Ns } from '../time.ts';
 import { keyIn } from './key-presses.ts';
-import { Latch } from './latch.ts';
+import { type Arrival, Latch } from './latch.ts';
 import type { Media } from './media.ts';
-import { blankHeader, readRtp, timestampStep } from './packet.ts';
+import { blankHeader, type RtpHeader, readRtp, timestampStep } from './packet.ts';
 import { Reception } from './reception.ts';
 
 /** Fifty a second is usual, and a whole answer sent at once is a few thousand. */
 const MOST_PACKETS_PER_S = 1000;
 const LARGEST_BURST = 10_000;
-
-export interface Arrival {
-  readonly bytes: Uint8Array;
-  readonly source: Endpoint;
-  readonly atNs: Ns;
-  readonly kernelNs: Ns | undefined;
-}
 
 /** The receiving half of an RTP session: it records the far end's packets, and passes on their sound. */
 export class RtpReceiver {
@@ -50,14 +43,21 @@ export class RtpReceiver {
     }
   }
 
-  receive({ bytes, source, atNs, kernelNs }: Arrival): void {
+  receive(arrival: Arrival): void {
     const packet = this.#header;
+    const { bytes, source, atNs } = arrival;
     if (!readRtp(packet, bytes)) return;
+    if (!this.latch.holds(source)) {
+      const won = this.#formats.has(packet.payloadType) && this.latch.contest(arrival, packet);
+      if (!won) return;
+      this.#context.recorder.event({ type: 'latched', at_ns: atNs, source, stray_port: won.displaced?.port });
+      for (const held of won.arrivals) this.receive(held);
+    } else if (!this.#flooded(atNs)) this.#take(arrival, packet);
+  }
+
+  #take({ bytes, source, atNs, kernelNs }: Arrival, packet: RtpHeader): void {
     const format = this.#formats.get(packet.payloadType);
-    const verdict = this.latch.judge(source, packet, format !== undefined);
-    if (verdict === 'stray' || this.#flooded(atNs)) return;
     const { recorder, heard } = this.#context;
-    if (verdict === 'new') recorder.event({ type: 'latched', at_ns: atNs, source });
     const destination = this.#local;
     recorder.packet({ atNs, kernelNs, direction: 'received', transport: 'udp', source, destination, payload: bytes });
     if (this.reception?.ssrc !== packet.ssrc) this.reception = new Reception(packet);

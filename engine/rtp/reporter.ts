@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { TimedSocket } from '../../native/media/media-loop.ts';
 import type { Endpoint, LineContext } from '../lines/line.ts';
 import { afterMs, msBetween, type Ns } from '../time.ts';
-import type { Arrival } from './receiver.ts';
+import type { Arrival } from './latch.ts';
 import type { Reception } from './reception.ts';
 import { readReports, writeReport } from './rtcp.ts';
 import type { RtpSender } from './sender.ts';

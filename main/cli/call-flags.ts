@@ -15,6 +15,7 @@ export interface CallFlags
       MeasureOptions,
       'calls' | 'concurrency' | 'codec' | 'seed' | 'rate' | 'name' | 'config' | 'out' | 'calibrate' | 'authorised'
     > {
+  readonly commandFolder?: string;
   readonly stimulus?: string[];
   readonly profile?: string[];
   readonly patience?: number;
@@ -42,6 +43,7 @@ export function withCallFlags(command: Command): Command {
     .option('--patience <ms>', 'how long to listen on after a short reply (default: 8000)', number)
     .option('--max-call <s>', 'the longest call (default: 60 for each turn, and 60 more)', number)
     .option('--rate <n>', 'new calls a second (default: 1 outside this machine)', number)
+    .option('--command-folder <folder>', 'where a target that is a command runs (default: here)')
     .option('--authorised', 'confirm that you may place test calls to this target')
     .optionsGroup('Report:')
     .option('--name <text>', 'a name for the agent (default: the target)')
@@ -62,6 +64,7 @@ export function callOptionsFrom(target: string, flags: CallFlags): MeasureOption
     ...websocketOptionsFrom(flags),
     sip: sipOptionsFrom(flags),
     device: deviceOptionsFrom(flags),
+    commandFolder: flags.commandFolder,
     stimuli: flags.stimulus,
     profiles: flags.profile,
     patienceMs: flags.patience,

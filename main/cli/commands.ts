@@ -16,6 +16,7 @@ import { pruneCommand } from './commands/prune.ts';
 import { respondCommand } from './commands/respond.ts';
 import { signCommand } from './commands/sign.ts';
 import { stimuliCommand } from './commands/stimuli.ts';
+import { targetsCommand } from './commands/targets.ts';
 import { verifyCommand } from './commands/verify.ts';
 
 /** In the order of the help. Each loads its job only when it runs, so that the help stays quick. */
@@ -36,6 +37,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   keyCommand,
   appCommand,
   devicesCommand,
+  targetsCommand,
   stimuliCommand,
   pruneCommand,
 ];

@@ -14,6 +14,7 @@ const opened = () => import('../jobs/opened-run.ts');
 const stimuli = () => import('../jobs/stimuli.ts');
 const keys = () => import('../../engine/report/signing/keys.ts');
 const library = () => import('../jobs/library.ts');
+const saved = () => import('../jobs/saved.ts');
 const runs = () => import('../library/runs.ts');
 
 /** Each gets a process of its own, and keeps the machine awake. */
@@ -60,6 +61,11 @@ export const QUERIES = {
   retention: async () => checked(z.undefined(), (await library()).retentionDays),
   setRetention: async () => checked(expiredOptionsSchema, (await library()).setRetention),
   expiredRuns: async () => (await library()).expiredRuns,
+
+  savedTargets: async () => checked(z.undefined(), (await saved()).savedTargets),
+  openSaved: async () => checked(z.string(), (await saved()).openSaved),
+  save: async () => (await saved()).save,
+  removeTarget: async () => checked(z.string(), (await saved()).removeTarget),
 
   publicKey: async () => checked(z.undefined(), (await keys()).ownPublicKeyText),
   trustKey: async () => checked(z.string(), (await keys()).trust),

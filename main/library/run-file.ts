@@ -21,7 +21,7 @@ const keyOf = (option: string): string => OWN_WORDS[option] ?? option.replace(/[
 const isTable = (value: unknown): value is Table => typeof value === 'object' && !Array.isArray(value);
 
 function bare(schema: z.ZodType): z.ZodType {
-  return schema instanceof z.ZodDefault || schema instanceof z.ZodOptional
+  return schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional
     ? bare(schema.unwrap() as z.ZodType)
     : schema;
 }

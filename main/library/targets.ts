@@ -69,7 +69,7 @@ function overlaid<Options extends object>(under: object, over: Options): Options
 
 function over<Options extends MeasureOptions>(file: string, options: Options): Options {
   const saved = readRunFile(file);
-  return { ...overlaid(saved, options), target: saved.target, commandFolder: saved.commandFolder };
+  return { ...overlaid(saved, options), target: saved.target };
 }
 
 /** Where the target is a run file or a saved one's name, the options that it stands for, under those given. */

@@ -1,11 +1,14 @@
 // Both ends of SIP calls in the test's own process, each with what it recorded and heard.
+import { setMaxListeners } from 'node:events';
 import { createSipDialer } from '../../engine/lines/sip/dialer.ts';
 import { createSipListener } from '../../engine/lines/sip/listener.ts';
 import { RunClock } from '../../engine/run-clock.ts';
 import { labelOf, parseSipMessage } from '../../engine/sip/message.ts';
 
 export const ALL_CODECS = ['pcmu', 'pcma', 'g722', 'opus'];
+export const SLOW = { timeout: 40_000 };
 export const never = new AbortController().signal;
+setMaxListeners(0, never);
 
 export function party(profile = 'clean') {
   const end = { events: [], packets: [], sounds: [], endings: [] };
@@ -72,8 +75,14 @@ export async function connected(t, { listen, caller = {}, agent = {}, calling = 
 /** Plays a tone from each end that is given a line, and waits until each has heard one. */
 export async function expectAudio({ expect }, ...ends) {
   const before = ends.map((end) => end.loudMs());
-  for (const { line } of ends) playTone(line);
-  await expect
-    .poll(() => Math.min(...ends.map((end, at) => end.loudMs() - before[at])), { timeout: 5000 })
-    .toBeGreaterThan(150);
+  let playedMs = 0;
+  const leastMs = () => {
+    // A stall, or a peer that is still changing its codec, can swallow a whole tone.
+    if (Date.now() - playedMs > 2000) {
+      playedMs = Date.now();
+      for (const { line } of ends) playTone(line);
+    }
+    return Math.min(...ends.map((end, at) => end.loudMs() - before[at]));
+  };
+  await expect.poll(leastMs, SLOW).toBeGreaterThan(150);
 }

@@ -8,7 +8,7 @@ import { choicesOf, type FieldSpec, number, text } from '../../form/model.ts';
 
 export const TARGET: FieldSpec = {
   ...text('target', '', 'Target', 'sip:agent@example.com'),
-  hint: 'sip:, sips:, rtp://, ws://, wss://, device: or reference',
+  hint: 'sip:, sips:, rtp://, ws://, wss://, command:, device: or reference',
   wide: true,
 };
 export const CALLS = number('calls', '--calls', 'Calls', '1');
@@ -73,7 +73,13 @@ export const SIP: readonly FieldSpec[] = [
   { path: 'sip.caFile', flag: '--ca', label: 'Certificates to trust', kind: 'file' },
   { path: 'sip.certificateFile', flag: '--certificate', label: "This end's certificate and key", kind: 'file' },
   { path: 'sip.register', flag: '--register', label: 'Register first', kind: 'check' },
-  { path: 'sip.takeCall', flag: '--take-call', label: 'Wait for the agent to call', kind: 'check' },
+  {
+    path: 'sip.takeCall',
+    flag: '--take-call',
+    label: 'Wait for the agent to call',
+    kind: 'check',
+    hint: 'The target is then where to listen, or to register.',
+  },
 ];
 
 function profileWords({ delayMs, jitterMs, loss }: Profile): string {
@@ -135,6 +141,13 @@ const MOCK_ENGINE: FieldSpec = {
   wide: true,
 };
 
+const COMMAND_FOLDER: FieldSpec = {
+  path: 'commandFolder',
+  flag: '--command-folder',
+  label: 'Run it in',
+  kind: 'folder',
+};
+
 /** What a kind of target adds to the form. */
 export interface Line {
   readonly scheme: RegExp;
@@ -159,6 +172,13 @@ const LINES: readonly Line[] = [
     title: 'WebSocket',
     fields: [...WEBSOCKET, MOCK_ENGINE],
     secret: { label: 'Token', name: 'TURNSCOPE_WS_TOKEN' },
+  },
+  {
+    scheme: /^command:/i,
+    title: 'Command, and the address that it prints',
+    fields: [COMMAND_FOLDER, CODEC, ...SIP, ...WEBSOCKET.filter(({ path }) => path !== 'codec'), MOCK_ENGINE],
+    hasProfiles: true,
+    secret: { label: 'SIP password', name: 'TURNSCOPE_SIP_PASSWORD' },
   },
 ];
 

@@ -12,6 +12,7 @@ import { SetUp } from '../../form/set-up.tsx';
 import { formOf, useDraft } from '../../form/use-form.ts';
 import { CallForm, callFields } from './call-form.tsx';
 import { LiveView } from './live-view.tsx';
+import { useSavedTargets } from './saved-targets.tsx';
 import { LATENCY, TESTS } from './tests.ts';
 import { useRun } from './use-run.ts';
 import { Welcome } from './welcome.tsx';
@@ -25,6 +26,7 @@ export function MeasureScreen(): JSX.Element {
   const typed = useDraft({ target: 'reference' });
   const draft = isDemo && task.isRunning ? { ...typed, values: DEMO_VALUES } : typed;
   const form = formOf(draft, callFields(draft.values, test), test.schema);
+  const saved = useSavedTargets(form, task.isRunning);
   const visible = place.use() === 'measure';
   const hasRuns = useStored(() => ask('hasRuns', undefined));
 
@@ -44,6 +46,7 @@ export function MeasureScreen(): JSX.Element {
     <div class="columns">
       <SetUp
         title="Measure"
+        aside={saved.button}
         form={form}
         task={task}
         command={form.command(test.id)}
@@ -55,6 +58,7 @@ export function MeasureScreen(): JSX.Element {
       </SetUp>
       {body()}
       {dialog}
+      {saved.dialog}
     </div>
   );
 }
