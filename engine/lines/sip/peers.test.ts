@@ -19,7 +19,7 @@ async function udpSocket(t) {
 async function peer(t, script = () => false) {
   const [socket, media] = await Promise.all([udpSocket(t), udpSocket(t)]);
   const [messages, sdp] = [[], SDP.replace('PORT', media.port)];
-  let from;
+  let from = {};
   const send = (message, lines, body) => {
     const headers = Object.entries({ ...lines, ...(body && { 'Content-Type': 'application/sdp' }) });
     const text = formatSipMessage({ ...message, body, headers: headers.map(([name, value]) => ({ name, value })) });
@@ -83,7 +83,7 @@ describe.concurrent('a call', () => {
   });
 
   test('acknowledges a reliable answer, and keeps to the recorded route', async (t) => {
-    let answer;
+    let answer = () => false;
     const agent = await peer(t, ({ method }, respond, sdp) => {
       const dialog = { 'Record-Route': `<sip:far.test;lr>, <${agent.uri};lr>`, Contact: '<sip:x@behind.test>' };
       if (method === 'PRACK') return respond(200) && answer();
