@@ -39,7 +39,7 @@ export async function turnErrors(
       const port = portOf(folder, turn.call);
       const truth = truths.find((one) => one.caller_port === port && Math.abs(upMs(one)) < SAME_TURN_MS);
       const floorMs = impairmentNamed(measurement.network_profile ?? 'clean')?.delayMs ?? 0;
-      return truth ? turn.ingress_ms.headline - upMs(truth) - truth.sent_ms - floorMs : [];
+      return truth ? turn.figure.ingress_ms - upMs(truth) - truth.sent_ms - floorMs : [];
     }),
   );
   return {
