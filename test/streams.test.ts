@@ -66,6 +66,18 @@ describe('the figures hold', async () => {
     expectWaits(await hearing(steady, { protect }));
   });
 
+  test.for([30, 190, 1000])('when the first %i ms of a steady stream come in one clump', async (heldMs) => {
+    const result = await hearing(each(steady, ({ atMs }) => ({ atMs: Math.max(atMs, heldMs) })));
+    expectWaits(result);
+    expectWaits(result, PLAYOUT_MS, 0.25, 'playout_ms');
+  });
+
+  test('when each answer starts with a clump that fills the buffer', async () => {
+    const result = await hearing(each(spurts, (rtp) => ({ atMs: Math.max(spurtStartMs(rtp), rtp.atMs - 200) })));
+    expectWaits(result);
+    expectWaits(result, PLAYOUT_MS, 0.25, 'playout_ms');
+  });
+
   test('when answers come at three times real time', async () => {
     const result = await hearing(
       each(spurts, (rtp) => ({ atMs: spurtStartMs(rtp) + (rtp.atMs - spurtStartMs(rtp)) / 3 })),

@@ -14,6 +14,8 @@ const RECOVERY_NS = 500 * NS_PER_MS;
 const MOST_RECOVERY_FRAMES = 1000;
 /** Over how many frames jitter is told from a burst. */
 const JITTER_FRAMES = 250;
+/** The most packets that are held back as a stream starts, and then let go at once. */
+const CLUMP_FRAMES = 100;
 const LEAST_BURST_NS = 10 * NS_PER_MS;
 
 /** Anyone else's packets, as a de-jitter buffer would take them. */
@@ -38,11 +40,15 @@ class Playout {
 
   timing(): Timing {
     const { dueNs, segment, transitNs } = this.#claim;
+    let inStepFrom: number | undefined;
     for (let frame = 0; frame < dueNs.length; frame++) {
       const broke = frame > 0 && this.#breaksAt(frame);
       const fresh = broke || frame === 0;
-      if ((fresh || this.#startsTalkspurt(frame)) && this.#isBurst(frame)) this.#anchor(frame, transitNs[frame]);
-      else if (fresh) this.#anchor(frame, least(transitNs, frame, this.#reach(frame, ANCHOR_FRAMES)));
+      const burst = (fresh || this.#startsTalkspurt(frame)) && this.#isBurst(frame);
+      if (fresh) inStepFrom = burst ? this.#endOfClump(frame) : undefined;
+      if (burst) this.#anchor(frame, transitNs[frame]);
+      else if (fresh || frame === inStepFrom)
+        this.#anchor(frame, least(transitNs, frame, this.#reach(frame, ANCHOR_FRAMES)));
       else this.#followSkew(frame);
       dueNs[frame] += this.#anchorNs;
       if (broke && this.#slipsAt(frame)) this.#claim.slipped.push(frame);
@@ -115,6 +121,17 @@ class Playout {
     const earlyNs = transitNs[from] - least(transitNs, from, Math.min(to, from + ANCHOR_FRAMES));
     const fallNs = transitNs[from] - lowestNs;
     return fallNs > 2 * riseNs && (fallNs > BREAK_NS || (earlyNs > LEAST_BURST_NS && fallNs > 1.5 * earlyNs));
+  }
+
+  /** Where a stream that only starts in a rush, and then runs on unbroken, has fallen into step with real time. */
+  #endOfClump(from: number): number | undefined {
+    const { transitNs } = this.#claim;
+    const to = this.#reach(from, JITTER_FRAMES);
+    if (to < from + JITTER_FRAMES && to < transitNs.length) return undefined;
+    for (let frame = from + 1; frame < to; frame++) if (this.#startsTalkspurt(frame)) return undefined;
+    const inStepNs = least(transitNs, from, to) + SKEW_LIMIT_NS;
+    const end = from + transitNs.subarray(from, to).findIndex((ns) => ns < inStepNs);
+    return end - from <= CLUMP_FRAMES && end + ANCHOR_FRAMES <= to ? end : undefined;
   }
 
   #anchor(frame: number, anchorNs: number): void {
