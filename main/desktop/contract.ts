@@ -3,7 +3,7 @@ import { z } from 'zod';
 
 export const APP_ORIGIN = 'app://turnscope';
 
-export const SCREENS = ['measure', 'runs', 'calibration', 'stimuli', 'bench'] as const;
+export const SCREENS = ['measure', 'runs', 'calibration', 'stimuli', 'bench', 'responder'] as const;
 export type Screen = (typeof SCREENS)[number];
 
 export const themeSchema = z.enum(['system', 'light', 'dark']);
@@ -28,7 +28,7 @@ export const SHELL_REQUESTS = {
 export type ShellRequest<Name extends keyof typeof SHELL_REQUESTS> = z.infer<(typeof SHELL_REQUESTS)[Name]>;
 
 /** Asks for a port to a job process: a new one for a task, or the shared one for a query. */
-export const jobRouteSchema = z.object({ kind: z.enum(['task', 'query']), secretsOf: text.optional() });
+export const jobRouteSchema = z.object({ kind: z.enum(['timed task', 'task', 'query']), secretsOf: text.optional() });
 export type JobRoute = z.infer<typeof jobRouteSchema>;
 
 /** From the window, on a job's port. Closing the port stops the job too. */
@@ -50,7 +50,7 @@ export type Command =
   | { readonly type: 'open'; readonly paths: readonly string[] }
   /** Along the sidebar. */
   | { readonly type: 'step'; readonly by: 1 | -1 }
-  | { readonly type: 'export' | 'verify' | 'stop' | 'close' };
+  | { readonly type: 'export' | 'sign' | 'verify' | 'stop' | 'close' };
 
 /** What the preload script gives the page, as `window.turnscope`. A job's port goes by `window.postMessage`. */
 export interface Bridge {

@@ -22,6 +22,7 @@ export const TASKS = {
   measure: async () => (await measuring()).measure,
   bargeIn: async () => (await import('../jobs/barge-in.ts')).bargeIn,
   cases: async () => (await cases()).cases,
+  respond: async () => (await import('../jobs/respond.ts')).respond,
   calibrate: async () => (await import('../jobs/calibrate.ts')).calibrate,
   meter: async () => (await devices()).meter,
   calibrateDevice: async () => (await devices()).calibrateDevice,
@@ -67,6 +68,7 @@ export const QUERIES = {
   save: async () => (await saved()).save,
   removeTarget: async () => checked(z.string(), (await saved()).removeTarget),
 
+  signFile: async () => (await import('../jobs/reports/sign.ts')).signFile,
   publicKey: async () => checked(z.undefined(), (await keys()).ownPublicKeyText),
   trustKey: async () => checked(z.string(), (await keys()).trust),
 

@@ -52,6 +52,7 @@ export function installMenu(window: BrowserWindow, send: (command: Command) => v
         open('Open Run or Folder…', 'CmdOrCtrl+Shift+O', 'openDirectory'),
         SEPARATOR,
         item('Export…', 'CmdOrCtrl+E', { type: 'export' }),
+        item('Sign a File…', undefined, { type: 'sign' }),
         item('Verify a Report…', undefined, { type: 'verify' }),
         SEPARATOR,
         item('Close', 'CmdOrCtrl+W', { type: 'close' }),

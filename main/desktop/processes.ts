@@ -1,5 +1,6 @@
 // Starts and ends utility processes: one for each task, one shared by all queries, and the helpers that they ask for.
 import { once } from 'node:events';
+import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { app, type MessagePortMain, powerSaveBlocker, type UtilityProcess, utilityProcess } from 'electron';
 import type { ChildName } from '../../native/child.ts';
@@ -32,6 +33,17 @@ function kill(child: UtilityProcess | undefined, signal: NodeJS.Signals): void {
   }
 }
 
+/** Chromium raises the threads that draw wherever it may, and they must not outrank a call. */
+function favour(child: UtilityProcess): void {
+  child.once('spawn', () => {
+    try {
+      if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_HIGH);
+    } catch {
+      // This user may raise nothing, so neither may Chromium.
+    }
+  });
+}
+
 /** The audio addon looks for PortAudio where it was built, which a packaged app has left behind. */
 function libraryPath(): NodeJS.ProcessEnv {
   if (!app.isPackaged || process.platform !== 'linux') return {};
@@ -40,6 +52,7 @@ function libraryPath(): NodeJS.ProcessEnv {
 
 function startHelper(name: ChildName, env: NodeJS.ProcessEnv, report: (news: HelperNews) => void): UtilityProcess {
   const helper = start('desktop-helper.child', name, { ...libraryPath(), ...env }, 'pipe');
+  favour(helper);
   helper.once('spawn', () => report({ event: 'spawn', pid: helper.pid }));
   helper.stderr?.setEncoding('utf8').on('data', (text: string) => report({ event: 'stderr', text }));
   helper.on(
@@ -91,9 +104,10 @@ export function connectQuery(port: MessagePortMain): void {
 }
 
 /** A task has a process to itself, so that nothing else that the window asks for can disturb its timing. */
-export function connectTask(port: MessagePortMain, secrets: NodeJS.ProcessEnv): void {
+export function connectTask(port: MessagePortMain, secrets: NodeJS.ProcessEnv, isTimed: boolean): void {
   const task = start('desktop-jobs.child', 'task', { ...process.env, ...secrets }, 'inherit');
   const blocker = powerSaveBlocker.start('prevent-app-suspension');
+  if (isTimed) favour(task);
   tasks.add(task);
   task.once('exit', () => {
     tasks.delete(task);

@@ -57,7 +57,7 @@ export function serveWindow(host: ShellHost): void {
     try {
       const { kind, secretsOf } = validated(jobRouteSchema, request, 'Job');
       if (kind === 'query') connectQuery(port);
-      else connectTask(port, secretsOf ? secretsFor(secretsOf) : {});
+      else connectTask(port, secretsOf ? secretsFor(secretsOf) : {}, kind === 'timed task');
     } catch (error) {
       port.postMessage({ type: 'failed', message: failureText(error) });
     }

@@ -5,6 +5,7 @@ import { BenchScreen } from '../screens/bench/bench-screen.tsx';
 import { CalibrationScreen } from '../screens/calibration/calibration-screen.tsx';
 import { MeasureScreen } from '../screens/measure/measure-screen.tsx';
 import { DocumentScreen } from '../screens/opened/document-screen.tsx';
+import { ResponderScreen } from '../screens/responder/responder-screen.tsx';
 import { applyRetention } from '../screens/runs/retention.tsx';
 import { RunsScreen } from '../screens/runs/runs-screen.tsx';
 import { importStimuli } from '../screens/stimuli/import.ts';
@@ -22,6 +23,7 @@ const VIEWS: Record<Screen, ComponentType> = {
   calibration: CalibrationScreen,
   stimuli: StimuliScreen,
   bench: BenchScreen,
+  responder: ResponderScreen,
 };
 
 export function App(): JSX.Element {

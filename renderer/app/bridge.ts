@@ -63,11 +63,13 @@ export function ask<Name extends keyof typeof QUERIES>(
   return run({ kind: 'query' }, name, options, watch);
 }
 
+const UNTIMED: readonly TaskName[] = ['exportReport', 'verify', 'compare', 'check'];
+
 /** Runs a job in a process of its own, which is given the secrets that are kept for the target `secretsOf`. */
 export function perform<Name extends TaskName>(
   name: Name,
   options: OptionsOf<Name>,
   { secretsOf, ...watch }: Watch<EventOf<Name>> & { secretsOf?: string } = {},
 ): Promise<ResultOf<Name>> {
-  return run({ kind: 'task', secretsOf }, name, options, watch);
+  return run({ kind: UNTIMED.includes(name) ? 'task' : 'timed task', secretsOf }, name, options, watch);
 }

@@ -11,6 +11,7 @@ const ENTRIES: Record<Screen, { title: string; icon: IconName }> = {
   calibration: { title: 'Calibration', icon: 'target' },
   stimuli: { title: 'Stimuli', icon: 'wave' },
   bench: { title: 'Bench', icon: 'sliders' },
+  responder: { title: 'Responder', icon: 'reply' },
 };
 const ICONS: Record<Document['kind'], IconName> = { analysis: 'folder', comparison: 'copy', verification: 'check' };
 

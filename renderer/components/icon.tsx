@@ -8,6 +8,7 @@ const PATHS = {
   previous: 'M10 3.5 5.5 8l4.5 4.5',
   next: 'M6 3.5 10.5 8 6 12.5',
   down: 'M4.5 6.5 8 10l3.5-3.5',
+  reply: 'M2 3h12v8H7.5L4.5 13.5V11H2z',
   flag: 'M4 14V2.5h8.5l-2 3 2 3H4',
   plus: 'M8 3v10M3 8h10',
   minus: 'M3 8h10',

@@ -10,8 +10,20 @@ export interface FieldSpec {
   readonly label: string;
   /** The terminal's option. An empty one is a plain argument. */
   readonly flag: string;
-  /** `lines` and `several` give a list, and `pairs` a record from lines of NAME=VALUE, by repeating the flag. */
-  readonly kind: 'text' | 'number' | 'check' | 'choice' | 'several' | 'lines' | 'pairs' | 'file' | 'folder' | 'range';
+  /** `lines` and `several` give a list, and `pairs` a record from lines of NAME=VALUE, by repeating the flag.
+   * `numbers` gives a list from one value with commas. */
+  readonly kind:
+    | 'text'
+    | 'number'
+    | 'numbers'
+    | 'check'
+    | 'choice'
+    | 'several'
+    | 'lines'
+    | 'pairs'
+    | 'file'
+    | 'folder'
+    | 'range';
   /** The state of a check box when its flag is left out. */
   readonly checked?: boolean;
   readonly choices?: readonly {
@@ -57,6 +69,9 @@ function optionOf(field: FieldSpec, words: readonly string[]): unknown {
   switch (field.kind) {
     case 'number':
       return Number(word);
+    case 'numbers':
+      // A word among them is for the schema to judge.
+      return word.split(',').flatMap((part) => (part.trim() ? [Number.isNaN(+part) ? part.trim() : +part] : []));
     case 'check':
       return word === 'true';
     case 'choice':

@@ -69,7 +69,7 @@ export class LiveRun {
   #addSound({ side, audio, atNs, call }: Extract<RunEvent, { type: 'sound' }>): void {
     const atMs = atNs / NS_PER_MS;
     this.heardCall = call;
-    this.sound[side].add(audio, atMs);
+    this.sound[side].add(audio, atMs, side === 'agent');
     // The least delayed arrival is the best reading of the run's clock. The caller's sound is announced early.
     const offsetMs = atMs - performance.now();
     if (this.#offsetMs === undefined || (side === 'agent' && offsetMs > this.#offsetMs)) this.#offsetMs = offsetMs;

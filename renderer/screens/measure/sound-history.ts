@@ -13,9 +13,9 @@ export class SoundHistory {
   readonly #power = new Float32Array(COLUMNS);
   #endMs = 0;
 
-  add({ samples, sampleRateHz }: Audio, atMs: number): void {
-    // Speech that arrives faster than real time is heard one piece after another.
-    const startMs = Math.max(atMs, this.#endMs);
+  /** Where it `queues`, speech that arrives faster than real time is heard one piece after another. */
+  add({ samples, sampleRateHz }: Audio, atMs: number, queues: boolean): void {
+    const startMs = queues ? Math.max(atMs, this.#endMs) : atMs;
     const step = Math.round((sampleRateHz * COLUMN_MS) / 1000);
     this.#endMs = startMs + (samples.length * 1000) / sampleRateHz;
     for (let from = 0; from < samples.length; from += step) {
