@@ -20,6 +20,8 @@ const VARIANT_REACH_MS = 300;
 /** A sound that ends this near a lost packet may have gone on inside it. */
 const NEAR_LOSS_MS = 10;
 const WORD_PAUSE_MS = 300;
+/** An answer that was last heard this recently may only have been between two words. */
+const LONGEST_PAUSE_MS = 500;
 
 export type Timing = Omit<ReportedTrial, 'call' | 'turn' | 'kind' | 'stimulus_id' | 'status' | 'outcome'> & {
   /** It fell silent within the limit, for whatever reason. */
@@ -82,20 +84,24 @@ function timeCut(
   const spokenNs = (sample: number): Ns =>
     Math.max(arrival(sample).ingressNs, afterMs(arrival(sample).playoutNs, -depthMs)) as Ns;
   if (stretches.length === 0) return 'no_answer';
-  const at = stretches.findIndex(({ from, to }) => spokenNs(from) < startNs && spokenNs(to - 1) > startNs);
+  const at = stretches.findIndex(
+    ({ from, to }) => spokenNs(from) < startNs && msBetween(spokenNs(to - 1), startNs) < LONGEST_PAUSE_MS,
+  );
   if (at < 0) return 'not_speaking';
   const answer = stretches[at];
   const last = answer.to - 1;
   const since = (instant: Ns): number => msBetween(startNs, instant) - codecDelayMs;
   const prompt = since(spokenNs(last)) < STOPPED_MS;
   if (prompt && msBetween(spokenNs(last), endNs) < SILENCE_MS) return 'call_failed';
-  const untilNs = prompt ? spokenNs(last) : afterMs(startNs, STOPPED_MS);
+  // The same span for every outcome, or discards would fall more on the answers that go on.
+  const untilNs = afterMs(startNs, STOPPED_MS);
   if (tracks.glitches?.some(({ fromNs, toNs }) => toNs >= startNs && fromNs <= untilNs)) return 'audio_glitch';
   if (pacingDeviationMs(caller, startSample, untilNs) > settings.pacing_limit_ms) return 'tx_pacing_deviation';
 
   const { ingressNs, playoutNs, stamp } = arrival(last);
   const resumed = stretches.at(at + 1);
   const raised: Record<Timing['flags'][number], boolean> = {
+    in_pause: spokenNs(last) <= startNs,
     echo: plan.echoes.some(({ reach }) => reach.from < answer.to && reach.to > last),
     background_audio: line.raised,
     end_frame_lost: endsAtLoss(line, last),

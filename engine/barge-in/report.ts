@@ -29,6 +29,8 @@ function trialOf(
   const { prompt, ingress_ms, playout_ms, resumed_ns, ...rest } = timing;
   if (prompt && underMs === undefined) return { ...discarded, discard_reason: 'no_control' };
   const outcome = !prompt ? 'talked_on' : rest.answer_length_ms < (underMs ?? 0) ? 'stopped' : 'ended_anyway';
+  if (outcome === 'ended_anyway' && rest.flags.includes('in_pause'))
+    return { ...discarded, discard_reason: 'not_speaking' };
   const figures = { ingress_ms: tidy(ingress_ms - offsetMs), playout_ms: tidy(playout_ms - offsetMs) };
   return {
     ...identity,

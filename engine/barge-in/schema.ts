@@ -52,7 +52,7 @@ const reportedSchema = z.object({
   playout_ms: z.number(),
   uncertainty_ms: z.number().describe('How far the end moves over the onset variants.'),
   resumed_ns: figure.describe('Where the agent spoke again after a stop, before the next question.'),
-  flags: z.array(z.enum(['echo', 'background_audio', 'end_frame_lost', 'late_rx_stamp'])),
+  flags: z.array(z.enum(['in_pause', 'echo', 'background_audio', 'end_frame_lost', 'late_rx_stamp'])),
 });
 export type ReportedTrial = z.infer<typeof reportedSchema>;
 

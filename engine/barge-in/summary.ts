@@ -44,6 +44,7 @@ const TRIAL_DISCARD_WORDS: Record<Discard, Words> = {
 };
 
 export const TRIAL_FLAG_WORDS: Record<ReportedTrial['flags'][number], string> = {
+  in_pause: 'The caller cut in between two words, and the next never came, so the stop time is negative.',
   echo: "The caller's echo was set aside, and may hide the answer's last sounds.",
   background_audio: 'The line is never quiet, so the thresholds were raised above it.',
   end_frame_lost: 'The packet after the last sound was lost, so the true stop may be a frame later.',
@@ -116,8 +117,8 @@ export function bargeInCounts({ trials, control_lengths_ms: controlsMs }: BargeI
   const flags = Object.entries(tally(reported.flatMap((each) => each.flags)));
   const anyway = reported.filter(({ outcome }) => outcome === 'ended_anyway').length;
   const { min_ms, max_ms } = distribution(controlsMs);
-  const lengths =
-    min_ms === null ? '' : `, of ${figure(min_ms, 'estimate', 0)} to ${milliseconds(max_ms, 'estimate', 0)}`;
+  const range = [...new Set([min_ms, max_ms].map((ms) => figure(ms, 'estimate', 0)))].join(' to ');
+  const lengths = min_ms === null ? '' : `, of ${range} ms`;
   return facts([
     [
       'Interjections',

@@ -23,7 +23,8 @@ function judgeReaction(call: CaseRecord, packet: Moment): Judgement {
   }
   if (!control) cutShort(call, 'it had spoken', key, agentBye(call));
   const shown = [key, deadline(key, REACTION_MS), endOf(call, control)];
-  if (wasAnswered(control)) fail('It did not speak within 5 s of the key, though it replied to speech.', ...shown);
+  if (wasAnswered(control))
+    fail('It did not speak within 5 s of the key, though it replied to speech.', ...shown, speech);
   inconclusive(`The key got no reaction, but that shows nothing: to speech too ${silenceOf(call, control)}.`, ...shown);
 }
 

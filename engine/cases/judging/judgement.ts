@@ -51,10 +51,10 @@ export function doesNotApply(reason: string, ...moments: Shown): never {
 function unlessStalled(call: CaseRecord, judgement: Judgement): Judgement {
   const { verdict, reason, moments, ground } = judgement;
   if (verdict === 'pass' || ground === 'does not apply' || reason.includes(STALLED)) return judgement;
-  const [fromNs, toNs] = [moments.at(0)?.atNs, moments.at(-1)?.atNs];
-  const open = verdict === 'inconclusive' || fromNs === undefined || toNs === undefined;
-  const lostMs = open ? stalledMs(call, 0 as Ns, call.endedNs) : stalledMs(call, fromNs, toNs);
-  if (lostMs < Math.max(TELLING_STALL_MS, open ? 0 : TELLING_STALL_SHARE * msBetween(fromNs, toNs))) return judgement;
+  const span = verdict === 'fail' && moments.length > 0 ? moments : [...call.sip.slice(0, 1), { atNs: call.endedNs }];
+  const [fromNs, toNs] = [span[0].atNs, span[span.length - 1].atNs];
+  const lostMs = stalledMs(call, fromNs, toNs);
+  if (lostMs < Math.max(TELLING_STALL_MS, TELLING_STALL_SHARE * msBetween(fromNs, toNs))) return judgement;
   return new Judgement('inconclusive', `${reason} But ${STALLED} for ${spanInWords(lostMs)}.`, moments);
 }
 

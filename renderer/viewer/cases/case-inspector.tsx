@@ -1,15 +1,17 @@
 // A verdict on the time axis of its call, at the packets that show it.
+
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { spanInWords } from '../../../engine/cases/judging/judgement.ts';
 import type { CaseVerdict } from '../../../engine/cases/schema.ts';
 import { caseTitle, isUnexpected } from '../../../engine/cases/summary.ts';
 import type { Report } from '../../../engine/report/schema.ts';
-import { NS_PER_S } from '../../../engine/time.ts';
+import { NS_PER_MS, NS_PER_S } from '../../../engine/time.ts';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Facts } from '../../components/panel.tsx';
 import { type Exhibit, type Place, stepsThrough, withInstant } from '../inspector/exhibit.ts';
 import { Inspector } from '../inspector/inspector.tsx';
-import type { Marks } from '../inspector/scene.ts';
+import type { Bracket, Marks } from '../inspector/scene.ts';
 import { ZoomLink } from '../inspector/zoom-link.tsx';
 import type { RunSource } from '../source.ts';
 import { clockText, spanning } from '../waveform/span.ts';
@@ -20,7 +22,17 @@ const COLUMNS: Column<CaseVerdict>[] = [
   { title: 'Verdict', width: 116, cell: (one) => <VerdictBadge one={one} /> },
 ];
 
-function marksOf({ evidence }: CaseVerdict): Marks {
+/** From a deadline to what came after it. */
+function overrunsOf({ evidence, verdict }: CaseVerdict): Bracket[] {
+  const [limit, late] = evidence.slice(-2);
+  if (verdict !== 'fail' || !late?.from || limit.from) return [];
+  const text = `${spanInWords((late.at_ns - limit.at_ns) / NS_PER_MS)} over`;
+  return [{ fromNs: limit.at_ns, toNs: late.at_ns, text, colour: 'bad' }];
+}
+
+function marksOf(one: CaseVerdict): Marks {
+  const { evidence } = one;
+  const overruns = overrunsOf(one);
   const instantsNs = evidence.flatMap(({ at_ns }) => [at_ns - NS_PER_S, at_ns + NS_PER_S]);
   return {
     focus: evidence.length > 0 ? spanning(instantsNs, 0.04) : undefined,
@@ -30,7 +42,8 @@ function marksOf({ evidence }: CaseVerdict): Marks {
       colour: from ?? 'bad',
       major: index === 0 || index === evidence.length - 1,
     })),
-    brackets: [],
+    brackets: overruns,
+    highlights: overruns,
   };
 }
 
@@ -42,13 +55,8 @@ function Details({ one, zoomTo }: { one: CaseVerdict; zoomTo: (instantNs: number
       </p>
       <Facts
         facts={one.evidence.map(({ at_ns, label, packet }) => [
-          label,
-          <ZoomLink
-            key={at_ns}
-            text={clockText(at_ns, 3) + (packet ? `, #${packet}` : '')}
-            atNs={at_ns}
-            zoomTo={zoomTo}
-          />,
+          packet ? `#${packet} ${label}` : label,
+          <ZoomLink key={at_ns} text={clockText(at_ns, 3)} atNs={at_ns} zoomTo={zoomTo} />,
         ])}
       />
       <p class="small muted">
