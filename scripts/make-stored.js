@@ -53,7 +53,11 @@ await withRig(['desk', 'far'], async (rig) => {
 });
 await makeRun('import', ['analyze', join(runFolder('rtp'), 'calls', '0001.pcapng')]);
 await turnscope(['export', runFolder('rtp'), '--out', join(home, 'evidence.zip')]);
-await turnscope(['stimuli', '--import', 'stimuli/okay.wav']);
+// With one bit of its last sample changed, a built-in sound is the user's own.
+const sound = readFileSync('stimuli/okay.wav');
+writeFileSync(join(home, 'mine.wav'), sound.with(-2, sound.at(-2) ^ 1));
+await turnscope(['stimuli', '--import', join(home, 'mine.wav')]);
+rmSync(join(home, 'mine.wav'));
 
 const { id } = JSON.parse(readFileSync(join(runFolder('rtp'), 'run.json')));
 saveNotes({ id, labels: ['kept'], notes: 'A note.' });
