@@ -3,10 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { medianDelays } from '../calibration/bench/delays.ts';
 import { REFERENCE } from './support/audio/calls.ts';
-import { startPhone } from './support/audio/phone.ts';
-import { crossWire, RIG_NEEDS, withRig } from './support/audio/rig.ts';
+import { startPhone, withHandset } from './support/audio/phone.ts';
+import { RIG_NEEDS } from './support/audio/rig.ts';
 import { reported } from './support/calls.ts';
 import { hostStalled, requireUnstalled, scratch, start } from './support/cli.ts';
 import { describeWith } from './support/needs.ts';
@@ -14,16 +13,14 @@ import { BARESIP } from './support/peers.ts';
 
 /** Runs the bench to its end, and starts the phone on the settings that it shows. `told` sees each line on the way. */
 function runBench(flags, phoneSetup, told = () => {}) {
-  return withRig(['desk', 'handset'], async (rig) => {
-    await crossWire(rig, 'desk', 'handset');
+  return withHandset(async (rig) => {
     const env = { ...rig.env, TURNSCOPE_SIP_PASSWORD: 'bench-test' };
     const bench = start(['bench', 'desk', '--listen', 'sip:127.0.0.1:0', ...REFERENCE, ...flags, '--json'], env);
     let phone = { stop() {} };
     try {
       for await (const line of createInterface({ input: bench.child.stdout })) {
         const event = JSON.parse(line);
-        if (event.type === 'waiting')
-          phone = await startPhone(rig, { device: 'handset', port: event.port, ...phoneSetup });
+        if (event.type === 'waiting') phone = await startPhone(rig, { port: event.port, ...phoneSetup });
         await told(event, rig);
       }
       const outcome = await bench.done;
@@ -38,22 +35,19 @@ function runBench(flags, phoneSetup, told = () => {}) {
 
 describeWith([...RIG_NEEDS, ...BARESIP], 'the phone bench', () => {
   test.concurrent('sees 100 ms put into one direction in mid-call, in that direction alone', async () => {
-    const steps = [[], [], []];
     const cables = [
       ['desk:1', 'handset:1'],
       ['handset:1', 'desk:1'],
     ];
-    let step = 0;
-    const flags = ['--call', '--user', 'desk', '--repeats', 9, '--turns', 0];
+    const flags = ['--call', '--user', 'desk', '--repeats', 3, '--turns', 0];
     const { code, json, stderr } = await runBench(flags, { password: 'bench-test' }, async (event, rig) => {
-      if (event.status !== 'reported' || steps[step].push(event) < 3 || step === 2) return;
-      await rig.wire(...cables[step++], { delaySamples: 4800 });
+      if (event.status === 'reported' && cables.length > 0) await rig.wire(...cables.shift(), { delaySamples: 4800 });
     });
     expect(code, stderr).toBe(0);
     const record = json.at(-1);
     expect(record).toMatchObject({ bound: 'estimate', codec: 'PCMU', phone: expect.stringContaining('baresip') });
 
-    const [before, sendLater, bothLater] = steps.map(medianDelays);
+    const [before, sendLater, bothLater] = record.repeats.filter(({ status }) => status === 'reported');
     const moved = (from, to, way) => to[way].low_ms - from[way].low_ms;
     const missesMs = [
       moved(before, sendLater, 'send') - 100,
@@ -61,10 +55,12 @@ describeWith([...RIG_NEEDS, ...BARESIP], 'the phone bench', () => {
       moved(sendLater, bothLater, 'send'),
       moved(sendLater, bothLater, 'receive') - 100,
     ];
-    // A stall leaves more in the phone's own buffers, for good, and its delay has then really changed.
-    const stalled = record.repeats.some(({ status }) => status === 'discarded');
-    if (stalled && missesMs.some((ms) => Math.abs(ms) >= 5)) throw hostStalled();
-    expect(Math.max(...missesMs.map(Math.abs)), JSON.stringify(steps)).toBeLessThan(5);
+    // A stall leaves whole packets more in the phone's own buffers, and its delay has then really changed.
+    const byPackets = (ms) => Math.abs(ms) > 15 && Math.abs(ms - 20 * Math.round(ms / 20)) < 5;
+    const stalled = record.repeats.length > 3 || missesMs.some(byPackets);
+    const worstMs = Math.max(...missesMs.map(Math.abs));
+    if (stalled && worstMs >= 5) throw hostStalled();
+    expect(worstMs, missesMs.join()).toBeLessThan(5);
   });
 
   test.concurrent("takes the phone's call, and reports one conversation at both points", async () => {

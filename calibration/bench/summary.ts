@@ -1,5 +1,5 @@
 // What the bench says, for the terminal and the window alike.
-import { type Block, facts, section, table, text, title } from '../../engine/report/document.ts';
+import { type Block, facts, table, text, title } from '../../engine/report/document.ts';
 import type { Report } from '../../engine/report/schema.ts';
 import { BOUND_WORDS, capitalised, counted, figure, milliseconds } from '../../engine/report/words.ts';
 import type { BenchRecord, Interval, PhoneSettings, Repeat, RepeatDiscard } from './record.ts';
@@ -77,7 +77,7 @@ export function pointsSummary(audio: Report | undefined, rtp: Report | undefined
   ];
   const statistic = (name: string, key: 'p50_ms' | 'p95_ms'): string[] =>
     row(name, ({ ingress, bound }) => figure(ingress[key], bound));
-  return section('One conversation at two points', [
+  return [
     ...table(
       ['First sound, ms', 'RTP point', 'Audio point'],
       [
@@ -88,5 +88,5 @@ export function pointsSummary(audio: Report | undefined, rtp: Report | undefined
       ],
     ),
     text('The phone lies inside the audio point, and outside the RTP point. The two are never pooled.', 'quiet'),
-  ]);
+  ];
 }

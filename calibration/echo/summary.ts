@@ -26,6 +26,10 @@ export function echoSummary({
   ];
 }
 
+export function markerLine({ repeat, round_trip_ms: ms }: { repeat: number; round_trip_ms: number | null }): string {
+  return `Marker ${repeat}: ${ms === null ? 'not heard whole' : milliseconds(ms, 'estimate', 2)}`;
+}
+
 export function pathNote({ target, round_trip_ms, bound, measured_unix_ms }: EchoPath): string {
   const echo = `An echo from ${target} took ${milliseconds(round_trip_ms, bound)} on ${dateAndTime(measured_unix_ms)}.`;
   return `${echo} Any path that the agent shares with it lies inside these figures, and is not subtracted.`;

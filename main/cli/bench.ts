@@ -1,5 +1,6 @@
 // The terminal's side of the phone bench.
 import { benchSummary, pointsSummary, repeatLine, settingsSummary } from '../../calibration/bench/summary.ts';
+import { section } from '../../engine/report/document.ts';
 import { bench } from '../jobs/bench.ts';
 import type { BenchEvent, BenchOptions } from '../jobs/bench-options.ts';
 import { interruptSignal } from './interrupt.ts';
@@ -23,7 +24,7 @@ export async function benchInTerminal(options: BenchOptions, json = false): Prom
   );
   const points = audio || rtp ? pointsSummary(audio?.report, rtp?.report) : [];
   if (json) for (const one of [record, rtp?.report, audio?.report].filter(Boolean)) printJson(one);
-  else print(`\n${terminalText([...benchSummary(record), ...points])}\n`);
+  else print(`\n${terminalText([...benchSummary(record), ...section('One conversation at two points', points)])}\n`);
   if (rtp) remark(`The run at the RTP point is in ${rtp.folder}`);
   if (audio) remark(`The run at the audio point is in ${audio.folder}`);
   if (fault === undefined) return;

@@ -1,7 +1,6 @@
 // The terminal's side of calibrating an audio interface, and a path that echoes.
 import { interfaceSummary } from '../../calibration/device/summary.ts';
-import { echoSummary } from '../../calibration/echo/summary.ts';
-import { milliseconds } from '../../engine/report/words.ts';
+import { echoSummary, markerLine } from '../../calibration/echo/summary.ts';
 import type { CalibrateDeviceOptions, EchoOptions } from '../jobs/device-options.ts';
 import { interruptSignal } from './interrupt.ts';
 import { print, printJson, remark } from './output.ts';
@@ -26,8 +25,7 @@ export async function echoInTerminal(options: EchoOptions, json = false): Promis
   const { echo } = await import('../jobs/echo.ts');
   const path = await echo(options, {
     signal,
-    progress: ({ repeat, round_trip_ms: ms }) =>
-      remark(`  marker ${repeat}: ${ms === null ? 'not heard' : milliseconds(ms, 'estimate', 2)}`),
+    progress: (event) => remark(`  ${markerLine(event)}`),
   });
   if (json) printJson(path);
   else print(terminalText(echoSummary(path)));

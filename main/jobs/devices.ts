@@ -5,7 +5,7 @@ import { Probe } from '../../calibration/device/loopback.ts';
 import { dbovOfPower, levelDbov } from '../../engine/analysis/levels.ts';
 import { joinSamples } from '../../engine/audio/audio.ts';
 import { InputError, validated } from '../../engine/errors.ts';
-import { findDevice, fullName, listDevices } from '../../engine/lines/device/devices.ts';
+import { findDevice, fullName, listDevices, permissionAdvice } from '../../engine/lines/device/devices.ts';
 import { isClipping, peakOfSamples } from '../../engine/lines/device/level-check.ts';
 import { runStream } from '../../engine/lines/device/take.ts';
 import {
@@ -22,8 +22,12 @@ import type { Job } from './job.ts';
 
 const BLOCKS_IN_A_READING = 4;
 
-export async function devices(): Promise<ListedDevice[]> {
-  return (await listDevices(true)).map((device) => ({ ...device, full_name: fullName(device) }));
+/** `advice` comes where there is nothing to listen with. */
+export async function devices(): Promise<{ devices: ListedDevice[]; advice?: string }> {
+  const devices = (await listDevices(true)).map((device) => ({ ...device, full_name: fullName(device) }));
+  if (devices.some(({ input_channels }) => input_channels > 0)) return { devices };
+  const remedy = permissionAdvice() ?? 'Plug one in, and close other programs that hold it.';
+  return { devices, advice: `No audio ${devices.length > 0 ? 'input' : 'device'} was found. ${remedy}` };
 }
 
 export async function interfaceCalibrations(): Promise<InterfaceCalibration[]> {

@@ -5,6 +5,7 @@ import { PROFILE_NAMES, PROFILES, type Profile } from '../../../engine/network/p
 import { percent } from '../../../engine/report/words.ts';
 import type { SecretName } from '../../../main/desktop/contract.ts';
 import { choicesOf, type FieldSpec, number, text } from '../../form/model.ts';
+import { DEVICE } from '../bench/device-fields.ts';
 
 export const TARGET: FieldSpec = {
   ...text('target', '', 'Target', 'sip:agent@example.com'),
@@ -180,6 +181,7 @@ const LINES: readonly Line[] = [
     hasProfiles: true,
     secret: { label: 'SIP password', name: 'TURNSCOPE_SIP_PASSWORD' },
   },
+  { scheme: /^device:/i, title: 'Audio device', fields: DEVICE },
 ];
 
 export function lineOf(target: string): Line {

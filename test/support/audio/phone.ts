@@ -1,9 +1,16 @@
 // baresip as a desk phone, whose handset is a device of the rig.
 import { BARESIP_CODECS, type Peer, startBaresip } from '../peers.ts';
-import { RIG_RATE_HZ, type Rig } from './rig.ts';
+import { crossWire, RIG_RATE_HZ, type Rig, withRig } from './rig.ts';
+
+/** Far less than a packet, so that the phone sends about evenly, as a real one does. */
+const PERIOD_FRAMES = 256;
+
+/** A rig whose device `desk` is wired to the phone's `handset`. */
+export function withHandset<Result>(body: (rig: Rig) => Promise<Result>): Promise<Result> {
+  return withRig(['desk', 'handset'], (rig) => crossWire(rig, 'desk', 'handset').then(() => body(rig)), PERIOD_FRAMES);
+}
 
 export interface PhoneSetup {
-  readonly device: string;
   /** The port of the bench, on loopback. */
   readonly port: number;
   /** It dials the bench, in place of waiting to be rung. */
@@ -11,11 +18,11 @@ export interface PhoneSetup {
   readonly password?: string;
 }
 
-export function startPhone(rig: Rig, { device, port, dials, password = 'none' }: PhoneSetup): Promise<Peer> {
+export function startPhone(rig: Rig, { port, dials, password = 'none' }: PhoneSetup): Promise<Peer> {
   // ALSA's own resampler rounds its periods, which would make the phone play slow.
   const handset = [
-    `audio_source alsa,${device}`,
-    `audio_player alsa,${device}`,
+    `audio_source alsa,handset`,
+    `audio_player alsa,handset`,
     `ausrc_srate ${RIG_RATE_HZ}`,
     `auplay_srate ${RIG_RATE_HZ}`,
   ];
