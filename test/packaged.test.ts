@@ -9,15 +9,18 @@ import { chromium } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { milliseconds } from '../engine/report/words.ts';
 import { findElectron } from '../native/electron.ts';
+import { RIG_NEEDS, withRig } from './support/audio/rig.ts';
 import { reported } from './support/calls.ts';
 import { requireUnstalled, scratch } from './support/cli.ts';
 import { describeWindow } from './support/describe-window.ts';
+import { describeWith } from './support/needs.ts';
+import { goTo } from './support/window.ts';
 
 const run = promisify(execFile);
 
 /** The fuses turn Node's inspector off, so the page is driven through Chromium's own debugging port. */
-async function withPackaged(program, home, body) {
-  const env = { DISPLAY: process.env.DISPLAY, HOME: home, TURNSCOPE_HOME: home, ELECTRON_RUN_AS_NODE: '1' };
+async function withPackaged(program, home, body, more = {}) {
+  const env = { ...more, DISPLAY: process.env.DISPLAY, HOME: home, TURNSCOPE_HOME: home, ELECTRON_RUN_AS_NODE: '1' };
   const app = spawn(program, ['--no-sandbox', '--remote-debugging-port=0'], { cwd: home, env });
   const exited = once(app, 'exit');
   try {
@@ -72,6 +75,24 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
         const median = milliseconds(report.results.ingress.p50_ms, report.results.bound);
         await page.locator('.median strong', { hasText: median }).first().waitFor();
       });
+    });
+
+    describeWith(RIG_NEEDS, 'with a virtual audio interface', () => {
+      test('lists it, and finds the delay of its cable', () =>
+        withRig(['desk'], async (rig) => {
+          await rig.wire('desk:1', 'desk:1', { delaySamples: 777 });
+          const calibrate = async (page) => {
+            const step = page.locator('.step:visible');
+            await goTo(page, 'Bench');
+            await step.getByRole('row', { name: 'desk ALSA' }).waitFor();
+            await page.getByRole('tab', { name: 'Calibrate the interface' }).click();
+            await step.getByRole('combobox', { name: 'Interface' }).selectOption('desk');
+            await step.getByLabel('Reference channel').fill('2');
+            await step.getByRole('button', { name: 'Calibrate', exact: true }).click();
+            expect(await step.getByRole('region', { name: 'Calibration' }).textContent()).toContain(' 777.000 samples');
+          };
+          await withPackaged(program, scratch(), calibrate, rig.env);
+        }));
     });
   });
 });

@@ -14,6 +14,8 @@ import type { Repeat, RepeatDiscard } from './record.ts';
 const SETTLE_MS = 1000;
 /** A cable that is missing stays so. A busy host gets longer to recover. */
 const MOST_IN_A_ROW = { unheard: 2, glitches: 8 };
+/** Equally long, so that repeats compare. One sweeps up and one down, so that sidetone passes for neither. */
+const MARKERS = { send: 0, receive: 3 };
 
 export interface PhoneTiming {
   /** How many repeats to report. Those that are discarded come on top. */
@@ -52,8 +54,8 @@ export async function timePhone(
   async function timeOnce(repeat: number): Promise<Repeat> {
     const discarded = (discard_reason: RepeatDiscard): Repeat => ({ repeat, status: 'discarded', discard_reason });
     const wasSteady = await audio.watch();
-    const sendMs = await timeCrossing(audio, atSocket, 2 * repeat, clock, signal);
-    const receiveMs = await timeCrossing(rtp, atInput, 2 * repeat + 1, clock, signal);
+    const sendMs = await timeCrossing(audio, atSocket, MARKERS.send, clock, signal);
+    const receiveMs = await timeCrossing(rtp, atInput, MARKERS.receive, clock, signal);
     const steady = await wasSteady();
     signal.throwIfAborted();
     if (!steady) return discarded('audio_glitch');

@@ -82,7 +82,6 @@ export function InterfaceStep({ draft, devices }: StepProps): JSX.Element {
         <WiringForm devices={devices} form={form} />
       </SetUp>
       <Work task={task}>
-        <Wiring far="loop" values={draft.values} />
         {task.isRunning ? (
           <>
             <progress aria-label="Openings done" max={openings.total} value={openings.done} />
@@ -91,6 +90,7 @@ export function InterfaceStep({ draft, devices }: StepProps): JSX.Element {
         ) : (
           latest && <Found calibration={latest} />
         )}
+        <Wiring far="loop" values={draft.values} />
       </Work>
     </>
   );

@@ -68,12 +68,19 @@ export function Wiring({ far, values }: { far: Far; values: Values }): JSX.Eleme
   const typed = (name: string): string => String(values[`device.${name}`] ?? '').trim();
   const [channel, reference] = [typed('channel') || '1', typed('referenceChannel')];
   const air = typed('air') ? typed('air') === 'true' : Boolean(typed('distanceM') || typed('input'));
+  const width = far === 'phone' ? 560 : 390;
   const steps = advice(far, air, channel, reference);
   const sockets = [channel, reference].filter(Boolean).flatMap((number) => [`output ${number}`, `input ${number}`]);
   return (
     <Panel title="Wiring">
       <div class="wiring">
-        <svg class="diagram" viewBox="0 0 560 210" role="img" aria-label={steps[0]}>
+        <svg
+          class="diagram"
+          style={{ width: `${width}px` }}
+          viewBox={`0 0 ${width} 210`}
+          role="img"
+          aria-label={steps[0]}
+        >
           <path d="M120 65h50" />
           <Box x={20} width={100} height={70} name="This computer" />
           <text x={70} y={69} text-anchor="middle" class="muted">

@@ -2,12 +2,9 @@
 import { BARESIP_CODECS, type Peer, startBaresip } from '../peers.ts';
 import { crossWire, RIG_RATE_HZ, type Rig, withRig } from './rig.ts';
 
-/** Far less than a packet, so that the phone sends about evenly, as a real one does. */
-const PERIOD_FRAMES = 256;
-
 /** A rig whose device `desk` is wired to the phone's `handset`. */
 export function withHandset<Result>(body: (rig: Rig) => Promise<Result>): Promise<Result> {
-  return withRig(['desk', 'handset'], (rig) => crossWire(rig, 'desk', 'handset').then(() => body(rig)), PERIOD_FRAMES);
+  return withRig(['desk', 'handset'], (rig) => crossWire(rig, 'desk', 'handset').then(() => body(rig)));
 }
 
 export interface PhoneSetup {

@@ -66,7 +66,7 @@ function alsaDevice(name: string, portsOf: Rig['portsOf']): string {
 }
 
 /** Each device starts with its channel 2 looped back, as a reference, and nothing on its channel 1. */
-export async function startRig(devices: readonly string[], periodFrames = PERIOD_FRAMES): Promise<Rig> {
+export async function startRig(devices: readonly string[]): Promise<Rig> {
   const folder = mkdtempSync(join(tmpdir(), 'turnscope-rig-'));
   const [program, configuration] = [join(folder, 'patch-bay'), join(folder, 'alsa.conf')];
   await run('cc', ['-O1', '-o', program, packageFile('test/support/audio/patch-bay.c'), '-ljack', '-lm']);
@@ -87,7 +87,7 @@ export async function startRig(devices: readonly string[], periodFrames = PERIOD
 
   // In synchronous mode the server waits for a late program, so a busy machine loses time and not samples.
   // Each client locks the memory of every possible port as it opens, so few ports make a device open sooner.
-  const driver = ['-d', 'dummy', '-r', `${RIG_RATE_HZ}`, '-p', `${periodFrames}`];
+  const driver = ['-d', 'dummy', '-r', `${RIG_RATE_HZ}`, '-p', `${PERIOD_FRAMES}`];
   const jackd = ['jackd', '--name', name, '--sync', '--port-max', '64', ...driver];
   const server = spawn('setpriv', ['--pdeathsig', 'TERM', ...jackd], { ...inRig, stdio: 'ignore' });
   const serverGone = once(server, 'exit');
@@ -121,9 +121,8 @@ export async function startRig(devices: readonly string[], periodFrames = PERIOD
 export async function withRig<Result>(
   devices: readonly string[],
   body: (rig: Rig) => Promise<Result>,
-  periodFrames?: number,
 ): Promise<Result> {
-  const rig = await startRig(devices, periodFrames);
+  const rig = await startRig(devices);
   return body(rig).finally(rig.stop);
 }
 
