@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 /** These load a binary from beside their own files, so they stay in node_modules. */
-const UNBUNDLED = ['koffi', 'naudiodon2', '@evan/opus', 'electron', 'playwright-core'];
+const UNBUNDLED = ['koffi', 'naudiodon2', '@evan/opus', '@echogarden/fvad-wasm', 'electron', 'playwright-core'];
 
 function entriesIn(folders, pattern) {
   const files = folders

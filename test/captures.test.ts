@@ -8,13 +8,14 @@ import { describe, expect, test } from 'vitest';
 import { SrtpStream } from '../engine/rtp/srtp.ts';
 import { newKey, SRTP_SUITES } from '../engine/rtp/srtp-keys.ts';
 import { scratch } from './support/cli.ts';
-import { analysed, expectWaits, saved, WAITS_MS, wireCall } from './support/known-call.ts';
+import { analysed, conversation, expectWaits, saved, WAITS_MS, wireCall } from './support/known-call.ts';
 import { describeWith } from './support/needs.ts';
-import { captureBytes, LINKS } from './support/pcap.ts';
+import { captureBytes, captureRecords, LINKS } from './support/pcap.ts';
 import { Side, tones } from './support/scene.ts';
 import { mediaOf, packetsOf, rtpOf, signallingOf } from './support/wire-call.ts';
 
 const call = await wireCall();
+const { onsetsMs } = await conversation();
 const OTHER_WAITS_MS = [1210, 305];
 const other = await wireCall({ waitsMs: OTHER_WAITS_MS });
 const changed = (caller, agent = {}, base = call) => ({
@@ -37,6 +38,44 @@ describe('the file', () => {
 
   test('may hold fragments, of IPv4 or IPv6', async () => {
     for (const version of [call, overIpv6]) expectWaits(await of(packetsOf(version), { fragmentBytes: 104 }));
+  });
+
+  test('may hold VXLAN', async () => {
+    const header = Buffer.of(8, 0, 0, 0, 0, 0, 1, 0);
+    const mirrored = packetsOf(call).map((sent) => {
+      const payload = Buffer.concat([header, captureRecords([sent]).subarray(16)]);
+      return { atMs: sent.atMs, from: '203.0.113.1:50000', to: '203.0.113.2:4789', payload };
+    });
+    expectWaits(await of(mirrored));
+  });
+
+  test('may be appended to itself', async () => {
+    expectWaits(await analysed(saved(Buffer.concat([captureBytes(packetsOf(call)), captureRecords(packetsOf(call))]))));
+  });
+
+  test.for([150, -400, 3_600_000])(
+    'may have its clock stepped by %i ms in a wait, also once it is kept',
+    async (byMs) => {
+      const before = packetsOf(call).filter(({ atMs }) => atMs < onsetsMs[1] - 400);
+      const after = packetsOf(call).flatMap((sent) =>
+        sent.atMs < onsetsMs[1] - 400 ? [] : { ...sent, atMs: sent.atMs + byMs },
+      );
+      const path = saved(Buffer.concat([captureBytes(before), captureRecords(after)]));
+      for (const options of [{}, { out: join(scratch(), 'run') }]) {
+        const result = await analysed(path, options);
+        expectWaits(result);
+        expect(result.reports[0].notes.join()).toContain(`stepped by ${byMs} ms`);
+      }
+    },
+  );
+
+  test('may lack the end of a question, which is then in doubt or has no figure', async () => {
+    const t0Ms = onsetsMs[1] - WAITS_MS[1];
+    const lacking = (ms) =>
+      of(packetsOf(changed({ packets: call.caller.packets.filter(({ atMs }) => atMs < t0Ms - ms || atMs > t0Ms) })));
+    expectWaits(await lacking(500), [WAITS_MS[0], 'no_tx_speech_end']);
+    const [, { figure, t0_uncertainty_ms }] = (await lacking(120)).turns;
+    expect(t0_uncertainty_ms).toBeGreaterThanOrEqual(figure.ingress_ms - WAITS_MS[1]);
   });
 
   test('may hold every packet twice, and other traffic', async () => {
@@ -181,6 +220,8 @@ describe('a refusal names its cause', async () => {
   const [suite] = SRTP_SUITES;
   const steady = new Side(12_500);
   steady.add(0, tones(12_500, [1000], -20));
+  const keys = new Side(12_500);
+  keys.add(1000, tones(200, [770, 1336], -15));
   const both = (change) => changed(each(call.caller, change), each(call.agent, change));
   const wrongKey = () => randomBytes(30).toString('base64');
 
@@ -193,6 +234,9 @@ describe('a refusal names its cause', async () => {
     [/no SDP describes payload type 97/, mediaOf(both(() => ({ payloadType: 97 })))],
     [/only key presses/, packetsOf(both(() => ({ payloadType: 101, payload: Buffer.alloc(4) })))],
     [/no speech from the caller/, packetsOf(changed({ packets: await rtpOf(steady) }))],
+    [/asks nothing/, packetsOf(changed({ packets: await rtpOf(keys) }))],
+    [/not Opus in the clear/, packetsOf(both(() => ({ payloadType: 111, payload: randomBytes(60) })))],
+    [/stamps do not follow real time/, packetsOf(both(({ atMs }) => ({ atMs: atMs - (atMs % 1000) })))],
     [/none of its media/, signallingOf(call)],
     [/never answered \(486 Busy Here/, signallingOf(call, '486 Busy Here')],
     [/no RTP and no INVITE/, []],

@@ -43,6 +43,7 @@ describe('the figures hold', async () => {
     ['when sequence numbers start over', from(BETWEEN_MS, ({ sequence }) => ({ sequence: sequence - 1200 })), 0],
     ['when timestamps stand still between answers', each(spurts, (_, at) => ({ timestamp: 160 * at })), 1],
     ['with one timestamp on every packet', each(steady, () => ({ timestamp: 0 })), 1],
+    ['when timestamps run at twice the rate', each(steady, (_, at) => ({ timestamp: 320 * at })), 1],
     ['with silence suppression', spurts, 0],
     ['when the packet length changes', spliced(await rtpOf(agent, { packetMs: 30, ssrc: 2 })), 0],
     ['when the payload type changes', spliced(await rtpOf(agent, { codec: 'pcma', ssrc: 2 })), 0],

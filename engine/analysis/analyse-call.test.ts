@@ -220,6 +220,14 @@ describe.for([
       within(turn.figure.ingressMs, 517, 10);
     });
 
+    test('so does a loss in the wait that is long enough to hide a word', () => {
+      const lost = (t0) => (frame) => frame > frameOf(t0 + 300) && frame < frameOf(t0 + 900);
+      const turn = turnOf(
+        (agent, t0) => agent.add(t0 + 400, yeah) && agent.add(t0 + 1500, answer) && { lost: lost(t0) },
+      );
+      expect(turn).toMatchObject({ upperBound: true, flags: expect.arrayContaining(['onset_frame_lost']) });
+    });
+
     test('silence is told from no packets at all', () => {
       expect(turnOf(() => {}).reason).toBe('onset_not_found');
       expect(turnOf(() => ({ dtx: true })).reason).toBe('no_rx_packets');

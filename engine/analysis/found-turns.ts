@@ -4,13 +4,14 @@ import { durationMs, NS_PER_MS, type Ns } from '../time.ts';
 import { firstPromptedSound, WORD_PAUSE_MS } from './earlier-audio.ts';
 import { Envelope } from './envelope.ts';
 import { roughFloorDbov } from './noise-floor.ts';
+import { lostSamplesBefore } from './packets.ts';
 import type { AnalysisSettings } from './settings.ts';
 import { roughSoundsIn } from './sounds.ts';
 import { clipped, joined, lengthOf, type Span } from './spans.ts';
 import { annotateSpan } from './speech-end.ts';
 import { type Line, type Talk, withStandardVariants } from './talk.ts';
 import { lineLevels, thresholdOf } from './thresholds.ts';
-import { dueOf, firstIndexWhere, stampOf } from './timeline.ts';
+import { dueOf, firstIndexWhere, frameAt, frameEnd, stampOf } from './timeline.ts';
 import type { Question } from './turn.ts';
 import { overBackgroundDbov, vowelsIn } from './vowels.ts';
 
@@ -95,6 +96,13 @@ function lastSoftVowelEnd(
   return to - after.from > heard.samplesIn(VOWEL_EDGE_MS) ? to - 1 : undefined;
 }
 
+/** A question that runs into lost packets may have ended anywhere in them. */
+function lostJustAfter({ frames }: Track, sample: number): number {
+  const frame = frameAt(frames, sample);
+  const atItsEnd = frameEnd(frames, frame) - sample < frames.sampleCount[frame] / 2;
+  return atItsEnd && frame + 1 < frames.lostBefore.length ? lostSamplesBefore(frames, frame + 1) : 0;
+}
+
 /** Places t0 as for a stimulus. Its uncertainty is the spread of that end and those that the onset variants give. */
 function annotated(line: CallerLine, talk: Span, nextFrom: number, settings: AnalysisSettings): Question {
   const { track, heard, speechDbov } = line;
@@ -116,7 +124,8 @@ function annotated(line: CallerLine, talk: Span, nextFrom: number, settings: Ana
     const reading = until(variant.name === 'headline' ? FAINT_TAIL_MS : WORD_PAUSE_MS);
     return (roughSoundsIn(heard, reading, thresholdOf(variant, floorDbov)).at(-1)?.to ?? talk.to) - 1;
   });
-  const spread = Math.max(speechEndSample, ...ends) - Math.min(speechEndSample, ...ends);
+  const spread =
+    Math.max(speechEndSample + lostJustAfter(track, speechEndSample), ...ends) - Math.min(speechEndSample, ...ends);
   return {
     startSample: talk.from,
     speechEndSample,

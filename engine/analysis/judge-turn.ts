@@ -7,11 +7,11 @@ import { Envelope } from './envelope.ts';
 import { powerOfDbov } from './levels.ts';
 import { listenTo } from './listen.ts';
 import { findResponse, frameAfterLoss, type Listening, type Response } from './onset.ts';
-import { pacingDeviationMs, receptionIn } from './packets.ts';
+import { hidesAWord, pacingDeviationMs, receptionIn } from './packets.ts';
 import type { Plan, PlannedTurn } from './plan.ts';
 import { type AnalysisSettings, byVariant } from './settings.ts';
 import type { LineLevels } from './thresholds.ts';
-import { frameAt, stampOf } from './timeline.ts';
+import { frameAt, sampleStampedAt, stampOf } from './timeline.ts';
 import {
   type DiscardReason,
   type ReportedTurn,
@@ -57,10 +57,18 @@ function wasNotYetListening({ tracks, planned }: Evidence, onset: number): boole
   return frameAt(agent.frames, onset) === 0 && frameAt(caller.frames, planned.question.startSample) === 0;
 }
 
+/** Whether someone else's capture lacks so much of the caller's side, in the wait, that the caller may have spoken on. */
+function mayHaveSpokenOn({ tracks: { caller, script }, planned }: Evidence, untilNs: Ns): boolean {
+  const { frames } = caller;
+  const resumed = frames.firstSample[frameAt(frames, sampleStampedAt(caller, untilNs)) + 1] ?? caller.samples.length;
+  return !script && hidesAWord(caller, { from: planned.question.speechEndSample, to: resumed });
+}
+
 /** This host's faults come first, so that the agent is never blamed for a turn that was not measured properly. */
 function faultOf(evidence: Evidence, onset: number | null, untilNs: Ns, offGrid: boolean): DiscardReason | undefined {
   const { tracks, planned, line } = evidence;
   if (!planned.finished) return tracks.script ? 'call_failed' : 'no_tx_speech_end';
+  if (mayHaveSpokenOn(evidence, untilNs)) return 'no_tx_speech_end';
   const startNs = stampOf(tracks.caller, planned.question.startSample);
   const watchedNs = onset === null ? (planned.endNs ?? Infinity) : untilNs;
   if (tracks.glitches?.some(({ fromNs, toNs }) => toNs >= startNs && fromNs <= watchedNs)) return 'audio_glitch';
@@ -93,7 +101,8 @@ function figuresOf(evidence: Evidence, onset: number): { figures: Figures; raise
   const { contiguousSample = onset, answerSample = onset } = continuity;
   const turnSpan = { from: line.question.from, to: line.endSample };
   const { lossShare, lateShare, timelineBroke } = receptionIn(line.track.frames, turnSpan, settings.playout_target_ms);
-  const onsetLost = frameAfterLoss(line, onset) !== undefined;
+  const onsetLost =
+    frameAfterLoss(line, onset) !== undefined || hidesAWord(line.track, { from: line.question.to, to: onset });
   return {
     figures: {
       t1Ns: afterMs(ingressNs, -tracks.codecDelayMs),

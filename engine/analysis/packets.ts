@@ -4,6 +4,8 @@ import { durationMs, NS_PER_MS, type Ns } from '../time.ts';
 import { type Span, within } from './spans.ts';
 import { firstIndexWhere, frameAt, frameEnd } from './timeline.ts';
 
+const WORD_MS = 200;
+
 /** The indices of the frames that carry any of a span's samples. */
 export function framesIn(frames: Frames, { from, to }: Span): Span {
   const count = frames.firstSample.length;
@@ -39,6 +41,14 @@ export function lostSamplesIn(frames: Frames, { from, to }: Span): number {
     lost += lostSamplesBefore(frames, frame);
   }
   return lost;
+}
+
+/** Whether one run of lost packets, of those that end inside a span or at its end, is long enough to hide a word. */
+export function hidesAWord({ frames, sampleRateHz }: Track, { from, to }: Span): boolean {
+  for (let frame = frameAt(frames, from) + 1; frames.firstSample[frame] <= to; frame++) {
+    if (durationMs(lostSamplesBefore(frames, frame), sampleRateHz) >= WORD_MS) return true;
+  }
+  return false;
 }
 
 /** How far the worst of the caller's packets left off the grid, from a sample on to the last one due by an instant. */

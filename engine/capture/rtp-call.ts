@@ -8,6 +8,8 @@ import { readCapture } from './pcap/read-capture.ts';
 import type { CapturedSip } from './pcap/sip-messages.ts';
 import { DIRECTION } from './pcapng.ts';
 import { eventsOf } from './script.ts';
+import type { LoadedCall } from './source.ts';
+import { undoClockSteps } from './streams/clock-steps.ts';
 import { PacketLog } from './streams/packet-log.ts';
 import { Packets, type Part } from './streams/packets.ts';
 import { codecLabel, commonRateHz, rtpTrack } from './streams/rtp-track.ts';
@@ -41,8 +43,12 @@ export function signalOf({ atNs, message, text }: CapturedSip, from: Signal['fro
 }
 
 /** `callerIs` is `own` where Turnscope was the caller, so that t0 comes from the uncoded stimulus. */
-export async function rtpCallTracks(call: RtpCall, callerIs: 'own' | 'other'): Promise<LineTracks> {
+export async function rtpCallTracks(
+  call: RtpCall,
+  callerIs: 'own' | 'other',
+): Promise<LineTracks & Pick<LoadedCall, 'notes'>> {
   const [sent, received] = [new Packets(call.caller), new Packets(call.agent)];
+  const stepsMs = callerIs === 'other' ? undoClockSteps(sent, received) : [];
   const codecs = [...sent.codecs, ...received.codecs];
   const rateHz = commonRateHz(codecs);
   const caller = await rtpTrack(sent, callerIs, rateHz);
@@ -56,6 +62,9 @@ export async function rtpCallTracks(call: RtpCall, callerIs: 'own' | 'other'): P
     framePeriodMs: caller.framePeriodMs || agent.framePeriodMs,
     codecDelayMs: callerIs === 'own' && !mixed ? (codecs[0]?.delayMs ?? 0) : 0,
     signals: call.signals,
+    notes: stepsMs.map(
+      (ms) => `The capture's clock was stepped by ${Math.round(ms)} ms during a call. The step was taken out.`,
+    ),
     record: { rtcp_round_trip_ms: call.roundTripMs },
     ...(callerIs === 'own' && mixed && { codecOfFrame: caller.codecAt }),
   };

@@ -7,8 +7,8 @@ export interface LoadedCall {
   readonly tracks: CallTracks;
   /** What only the reader knows, such as the network profile. */
   readonly record: Partial<CallRecord>;
-  /** For the report's notes. */
-  readonly note?: string;
+  /** What was mended in it, for the report's notes. */
+  readonly notes?: readonly string[];
   /** Of a SIP case. */
   readonly verdict?: CaseVerdict;
 }

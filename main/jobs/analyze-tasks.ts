@@ -13,6 +13,7 @@ import type { HeldInputs } from '../../engine/capture/held-inputs.ts';
 import { type Input, refusalOf } from '../../engine/capture/inputs.ts';
 import { openForeign, openInput } from '../../engine/capture/open.ts';
 import type { LoadedCall, Refusal, Source, SourceCall } from '../../engine/capture/source.ts';
+import { InputError } from '../../engine/errors.ts';
 import { buildReports } from '../../engine/report/build.ts';
 import { callRecord, type JudgedCall } from '../../engine/report/context.ts';
 import type { Report } from '../../engine/report/schema.ts';
@@ -63,9 +64,16 @@ function settingsFor(source: Source, { settings, playoutMs, variant }: CheckedAn
   };
 }
 
-async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<JudgedCall & Pick<LoadedCall, 'note'>> {
-  const { tracks, record, verdict, note } = await call.load();
+async function judgeCall(
+  call: SourceCall,
+  settings: AnalysisSettings,
+): Promise<JudgedCall & Pick<LoadedCall, 'notes'>> {
+  const { tracks, record, verdict, notes } = await call.load();
   const analysis = analyseCall(tracks, settings);
+  if (record.caller !== undefined && analysis.turns.length === 0)
+    throw new InputError(
+      `The caller (${record.caller}) asks nothing: no stretch of talk on that side waits for an answer. If the sides are the other way round, add --swap.`,
+    );
   const findings = tracks.playedOut || tracks.untimed ? undefined : streamFindings(tracks.agent);
   return {
     record: { ...callRecord(tracks, analysis), findings, ...record },
@@ -73,7 +81,7 @@ async function judgeCall(call: SourceCall, settings: AnalysisSettings): Promise<
     evidence: gatherEvidence(tracks, analysis),
     answers: tracks.script?.interjections && answersIn(tracks, settings),
     verdict,
-    note,
+    notes,
     captures: await call.captures(),
   };
 }
@@ -97,7 +105,7 @@ async function judge({ input, options }: Task, { signal, progress, held }: TaskC
         progress(++done / total);
       }
       const unread = source.calls.length - judged.length;
-      const notes = [...(source.context.notes ?? []), ...new Set(judged.flatMap(({ note }) => note ?? []))];
+      const notes = [...(source.context.notes ?? []), ...new Set(judged.flatMap((call) => call.notes ?? []))];
       if (unread > 0)
         notes.push(`${counted(unread, 'call')} could not be measured, and none of their turns is counted.`);
       if (judged.length > 0 || unread === 0)

@@ -4,7 +4,7 @@ import { Envelope } from '../../analysis/envelope.ts';
 import { levelDbov } from '../../analysis/levels.ts';
 import { frameEnd } from '../../analysis/timeline.ts';
 import type { Audio } from '../../audio/audio.ts';
-import { samplesIn } from '../../time.ts';
+import { NS_PER_MS, samplesIn } from '../../time.ts';
 import type { Track } from '../track.ts';
 
 const FRAME_MS = 20;
@@ -14,6 +14,7 @@ const LEAST_RANGE_DB = 8;
 /** Even loud crosstalk leaves two voices far less alike than this. */
 const SAME_MIX_CORRELATION = 0.9;
 const MOST_COMPARED = 500_000;
+const MOST_IN_A_CLUMP = 10;
 const RHYTHM_MS = 60_000;
 /** Frames of 20 ms. */
 const RHYTHM_FRAME_WINDOWS = 4;
@@ -40,6 +41,13 @@ export function streamHoldsSpeech({ samples, sampleRateHz, frames }: Track): boo
     first = frame + 1;
   }
   return false;
+}
+
+/** A caller cannot send ahead of real time, so stamps in long clumps were rounded, or made up by a converter. */
+export function isStampedInRealTime({ frames: { stampNs } }: Track): boolean {
+  let apart = 1;
+  for (let frame = 1; frame < stampNs.length; frame++) if (stampNs[frame] - stampNs[frame - 1] > NS_PER_MS) apart++;
+  return apart * MOST_IN_A_CLUMP >= stampNs.length;
 }
 
 /** Whether two sides rise and fall together, with one up to half a second behind the other. */

@@ -93,7 +93,7 @@ export class Dialogs {
     if (message.kind !== 'request' || message.method !== 'INVITE') return known;
     const fromItsStart = opensCall(sip);
     // Test tools use a Call-ID again once its call is over.
-    if (known && !(fromItsStart && known.endedNs !== undefined)) return known;
+    if (known && !(fromItsStart && sip.atNs > (known.endedNs ?? Number.POSITIVE_INFINITY))) return known;
     const dialog: Dialog = { invite: sip, fromItsStart, messages: [], named: new Set() };
     this.#byCallId.set(message.callId, dialog);
     this.all.push(dialog);

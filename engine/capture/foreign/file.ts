@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { sourceSchema } from '../../report/context.ts';
 import { nsSchema } from '../events.ts';
-import type { Refusal, SourceCall } from '../source.ts';
+import type { LoadedCall, Refusal, SourceCall } from '../source.ts';
 import type { CallTracks } from '../track.ts';
 
 const endSchema = z.object({
@@ -30,7 +30,7 @@ export type CallFacts = z.infer<typeof callFactsSchema>;
 export const fileFactsSchema = z.object({ source: sourceSchema, notes: z.array(z.string()) });
 export type FileFacts = z.infer<typeof fileFactsSchema>;
 
-export type SideTracks = Omit<CallTracks, 'call' | 'answeredNs'>;
+export type SideTracks = Omit<CallTracks, 'call' | 'answeredNs'> & Pick<LoadedCall, 'notes'>;
 
 export interface ForeignCall extends Pick<SourceCall, 'call' | 'captures'> {
   readonly facts: CallFacts;

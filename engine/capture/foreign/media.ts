@@ -6,7 +6,7 @@ import { blankHeader, readRtpBeforePayload, sequenceStep, timestampStep } from '
 import { SRTP_SUITES } from '../../rtp/srtp-keys.ts';
 import { labelOf } from '../../sip/message.ts';
 import type { Choices } from '../choices.ts';
-import type { NamedFormat } from '../rtp-call.ts';
+import { codecsOf, type NamedFormat } from '../rtp-call.ts';
 import { keysOf } from './decrypt.ts';
 import type { Leg } from './legs.ts';
 import type { Stream } from './scan.ts';
@@ -18,6 +18,7 @@ const TAG_BYTES = [4, 10, 16];
 const EVENT_BYTES = [4, ...TAG_BYTES.map((tagBytes) => 4 + tagBytes).filter((bytes) => bytes < 20)];
 /** So few packets in another codec, as at a change, do not spoil a call. */
 const MOST_UNREAD_PACKETS = 5;
+const MOST_TRUNCATED_SHARE = 0.01;
 const DECODED = Object.values(CODECS)
   .map(({ sdpName }) => sdpName)
   .join(', ');
@@ -40,24 +41,50 @@ export function formatsOf(leg: Leg, given: Choices['payload_types'] = {}): Named
   });
 }
 
-/** How many bytes the payloads have beyond what their timestamps call for, where the codec lets that be seen. */
-function surplusBytes({ log }: Stream, codecs: ReadonlyMap<number, Codec>): number | undefined {
+/** Something of each packet at the start of a stream that is in a known codec, and that the next in number follows. */
+function ofFirstPackets(
+  { log }: Stream,
+  codecs: ReadonlyMap<number, Codec>,
+  measure: (codec: Codec, payload: Uint8Array, ticks: number) => number | undefined,
+): number[] {
   let [header, before] = [blankHeader(), blankHeader()];
-  const surpluses: number[] = [];
+  const values: number[] = [];
   log.visitPage(0, (page, start, end) => {
     [header, before] = [before, header];
     if (!readRtpBeforePayload(header, page, start, end) || page[start] & 0x20) header.payloadType = -1;
     const codec = codecs.get(before.payloadType);
-    if (
-      !codec ||
-      codec.name === 'opus' ||
-      before.payloadEnd === 0 ||
-      sequenceStep(before.sequence, header.sequence) !== 1
-    )
-      return;
-    surpluses.push(before.payloadEnd - before.payloadStart - timestampStep(before.timestamp, header.timestamp));
+    if (!codec || before.payloadEnd === 0 || sequenceStep(before.sequence, header.sequence) !== 1) return;
+    const value = measure(
+      codec,
+      page.subarray(before.payloadStart, before.payloadEnd),
+      timestampStep(before.timestamp, header.timestamp),
+    );
+    if (value !== undefined) values.push(value);
   });
-  return surpluses.sort((one, other) => one - other)[surpluses.length >> 1];
+  return values.sort((one, other) => one - other);
+}
+
+/** How many bytes the payloads have beyond what their timestamps call for, where the codec lets that be seen. */
+function surplusBytes(stream: Stream, codecs: ReadonlyMap<number, Codec>): number | undefined {
+  const surpluses = ofFirstPackets(stream, codecs, ({ name }, { length }, ticks) =>
+    name === 'opus' ? undefined : length - ticks,
+  );
+  return surpluses[surpluses.length >> 1];
+}
+
+/**
+ * Nearly any bytes decode as Opus, to noise. A real stream keeps to one packet length, which its first byte gives.
+ * Where only the user says that it is Opus, the timestamps must agree with that length too.
+ */
+function isFalseOpus(leg: Leg, stream: Stream, codecs: ReadonlyMap<number, Codec>): boolean {
+  const described = leg.messages.some(({ audio }) => audio);
+  const lengths = ofFirstPackets(stream, codecs, (codec, payload, ticks) => {
+    if (codec.name !== 'opus') return undefined;
+    const length = (codec.sampleCount(payload, 0, payload.length) * codec.rtpClockHz) / codec.sampleRateHz;
+    return described || ticks % length === 0 ? length : 0;
+  });
+  const usual = lengths.filter((length) => length > 0 && length === lengths[lengths.length >> 1]);
+  return lengths.length > MOST_UNREAD_PACKETS && 2 * usual.length < lengths.length;
 }
 
 /** SRTP looks like RTP, and decodes to loud noise. `application` is the program that wrote the capture. */
@@ -114,7 +141,7 @@ function whyLocked(leg: Leg): string {
 export function mediaFaults(leg: Leg, formats: readonly NamedFormat[], locked: boolean): string[] {
   const streams = streamsOf(leg);
   if (streams.length === 0) return [noMedia(leg)];
-  if (streams.some(({ truncated }) => truncated))
+  if (streams.some(({ truncated, log }) => truncated > MOST_TRUNCATED_SHARE * log.count))
     return ['The capture kept only the start of each packet. Capture again with no snapshot length (tcpdump -s 0).'];
   const names = new Map(formats.map(({ payload_type, codec }) => [payload_type, codec]));
   const unread = unreadTypes(leg, names);
@@ -128,6 +155,8 @@ export function mediaFaults(leg: Leg, formats: readonly NamedFormat[], locked: b
       : `Its codec is unknown and cannot be decoded, since no SDP describes payload type ${type}. Capture the call's SIP too or, if it is Opus, add --payload-type ${type}=opus.`,
   );
   if (locked) faults.push(whyLocked(leg));
+  else if (streams.some((stream) => isFalseOpus(leg, stream, codecsOf(formats))))
+    faults.push('Its payloads are not Opus in the clear: they are encrypted (SRTP) with no key, or in another codec.');
   if (speaking.length === 1)
     faults.push(
       `It has audio in one direction only, from ${speaking[0].from} to ${speaking[0].to}. Capture where both directions pass.`,

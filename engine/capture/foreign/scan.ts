@@ -22,7 +22,8 @@ export interface Stream extends Path {
   readonly log: PacketLog;
   readonly payloadTypes: Set<number>;
   dialog: Dialog | undefined;
-  truncated: boolean;
+  /** How many of its packets the capture kept only the start of. */
+  truncated: number;
   readonly decrypted?: boolean;
 }
 
@@ -83,7 +84,7 @@ class Scanner implements CaptureListener {
     const sequence = uint16At(bytes, start + 2);
     if (sequenceStep(stream.sequence, sequence) === 1) stream.inSequence++;
     stream.sequence = sequence;
-    stream.truncated ||= datagram.truncated;
+    if (datagram.truncated) stream.truncated++;
     if (!(record.atNs - stream.log.lastNs < IDLE_NS)) this.#busy.add(stream);
     stream.log.add(bytes, start, end, record.atNs, record.kernelNs);
     if (++this.#packets % SWEEP_EVERY_PACKETS === 0) this.#sweep(record.atNs);
@@ -125,7 +126,7 @@ class Scanner implements CaptureListener {
       log: new PacketLog(this.#spool),
       payloadTypes: new Set(),
       dialog: this.dialogs.ownerOf(path, record.atNs),
-      truncated: false,
+      truncated: 0,
       key,
       ssrc,
       addresses: Uint8Array.from(record.bytes.subarray(addressesAt, addressesAt + 2 * addressBytes)),

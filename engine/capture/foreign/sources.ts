@@ -11,7 +11,7 @@ import type { Choices } from '../choices.ts';
 import type { LoadedCall, Opened } from '../source.ts';
 import type { Track } from '../track.ts';
 import { castingOf } from './caller.ts';
-import { streamHoldsSpeech } from './channels.ts';
+import { isStampedInRealTime, streamHoldsSpeech } from './channels.ts';
 import { callRefusal, type ForeignCall, type ForeignFile, type SideTracks } from './file.ts';
 
 const SIDE_UNKNOWN =
@@ -37,8 +37,12 @@ function swappedOver(tracks: SideTracks): SideTracks {
   return { ...tracks, caller: tracks.agent, agent: tracks.caller, signals };
 }
 
-/** Without the caller's vowels, no question's end can be found. */
+/** Without the caller's vowels and their times, no question's end can be found. */
 function refuseUnlessHeard(track: Track, caller: string): void {
+  if (!isStampedInRealTime(track))
+    throw new InputError(
+      'Its stamps do not follow real time: most packets have the stamp of the one before. Use the original capture.',
+    );
   if (!streamHoldsSpeech(track))
     throw new InputError(
       `There is no speech from the caller (${caller}), only silence or a steady sound. If the sides are the other way round, add --swap.`,
@@ -51,13 +55,13 @@ function refuseUnlessHeard(track: Track, caller: string): void {
 }
 
 async function load({ call, facts, load }: ForeignCall, swapped: boolean, words: string): Promise<LoadedCall> {
-  const raw = swapped ? swappedOver(await load()) : await load();
+  const { notes = [], ...raw } = swapped ? swappedOver(await load()) : await load();
   const [caller, agent] = [raw.caller, raw.agent].map(withoutRumble);
   refuseUnlessHeard(caller, words);
   return {
     tracks: { ...raw, caller, agent, call, answeredNs: facts.answered_ns },
     record: { caller: words },
-    note: caller !== raw.caller || agent !== raw.agent ? FILTERED : undefined,
+    notes: caller !== raw.caller || agent !== raw.agent ? [...notes, FILTERED] : notes,
   };
 }
 

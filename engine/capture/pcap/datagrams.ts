@@ -4,12 +4,15 @@ import type { Endpoint } from '../../lines/line.ts';
 import { uint16At, uint32At } from '../../rtp/packet.ts';
 import { IP_PROTOCOL } from '../pcapng.ts';
 import { Fragments } from './fragments.ts';
-import { LINK_LAYERS } from './link.ts';
+import { ETHERNET, LINK_LAYERS } from './link.ts';
 import type { PacketRecord } from './record.ts';
 
 /** Hop-by-hop options, routing and destination options, which all count their length alike. */
 const IPV6_EXTENSIONS = [0, 43, 60];
 const IPV6_FRAGMENT = 44;
+const VXLAN_PORT = 4789;
+/** Before an IP header, which bounds how deep tunnels nest. */
+const MOST_HEADER_BYTES = 500;
 
 /** A UDP datagram or a TCP segment. The same object is filled again for each. */
 export interface Datagram {
@@ -52,6 +55,11 @@ export function endpointText({ address, port }: Endpoint): string {
   return address.includes(':') ? `[${address}]:${port}` : `${address}:${port}`;
 }
 
+/** RFC 7348 §5. Clouds mirror traffic in it, and containers on different hosts talk through it. */
+function isVxlan(bytes: Uint8Array, udpAt: number): boolean {
+  return uint16At(bytes, udpAt + 2) === VXLAN_PORT && bytes[udpAt + 8] === 0x08;
+}
+
 export class DatagramReader {
   readonly unknownLinkTypes = new Set<number>();
   readonly #take: (datagram: Datagram) => void;
@@ -66,8 +74,12 @@ export class DatagramReader {
     const { bytes, end } = record;
     const link = LINK_LAYERS.get(record.linkType);
     if (!link) this.unknownLinkTypes.add(record.linkType);
-    const at = link ? link(bytes, record.start, end) : -1;
-    if (at < 0 || at + 20 > end) return;
+    else this.#ip(record, link(bytes, record.start, end));
+  }
+
+  #ip(record: PacketRecord, at: number): void {
+    const { bytes, end } = record;
+    if (at < 0 || at > record.start + MOST_HEADER_BYTES || at + 20 > end) return;
     this.#datagram ??= blankDatagram(record);
     if (bytes[at] >> 4 === 4) this.#ipv4(this.#datagram, at);
     else if (bytes[at] >> 4 === 6 && at + 40 <= end) this.#ipv6(this.#datagram, at);
@@ -127,6 +139,10 @@ export class DatagramReader {
   }
 
   #carried(datagram: Datagram, protocol: number, bytes: Buffer, at: number, end: number, capturedEnd: number): void {
+    if (protocol === IP_PROTOCOL.udp && bytes === datagram.record.bytes && isVxlan(bytes, at)) {
+      this.#ip(datagram.record, ETHERNET(bytes, at + 16, capturedEnd));
+      return;
+    }
     if (protocol === IP_PROTOCOL.udp) {
       datagram.transport = 'udp';
       datagram.start = at + 8;

@@ -23,12 +23,13 @@ function typed(typeAt: number, headerBytes: number): LinkLayer {
   };
 }
 
+export const ETHERNET = typed(12, 14);
 const LOOPBACK = fixed(4);
 const RAW = fixed(0);
 
 export const LINK_LAYERS: ReadonlyMap<number, LinkLayer> = new Map([
   [0, LOOPBACK],
-  [1, typed(12, 14)], // Ethernet
+  [1, ETHERNET],
   [12, RAW],
   [14, RAW],
   [LINK_RAW_IP, RAW],

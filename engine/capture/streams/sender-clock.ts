@@ -4,6 +4,9 @@ import { NS_PER_S } from '../../time.ts';
 import type { Ordered } from './order.ts';
 import type { Packets } from './packets.ts';
 
+const JUDGED_FRAMES = 100;
+const LEAST_JUDGED_FRAMES = 10;
+
 export interface Timing {
   readonly dueNs: Float64Array;
   readonly segment: Int32Array;
@@ -19,11 +22,30 @@ export interface Claim extends Timing {
   readonly restarts: Uint8Array;
 }
 
+/**
+ * How many times too fast the timestamps run, against both the audio and the stamps. It is 1 for all but a sender
+ * with the wrong clock rate, such as one that counts G.722 at 16 kHz.
+ */
+function clockExcess(packets: Packets, order: Int32Array): number {
+  const excesses: number[] = [];
+  for (let frame = 1; frame < Math.min(order.length, JUDGED_FRAMES); frame++) {
+    const [before, packet] = [order[frame - 1], order[frame]];
+    const tickNs = NS_PER_S / packets.codecOf(packet).rtpClockHz;
+    const claimedNs = timestampStep(packets.timestamp[before], packets.timestamp[packet]) * tickNs;
+    const excess = Math.round(claimedNs / packets.durationNs(before));
+    const passedNs = packets.stampNs[packet] - packets.stampNs[before];
+    excesses.push(excess > 1 && passedNs < 0.75 * claimedNs ? excess : 1);
+  }
+  return excesses.length < LEAST_JUDGED_FRAMES ? 1 : excesses.sort((one, other) => one - other)[excesses.length >> 1];
+}
+
 /** Leaves media time in `dueNs`, to which the anchor is then added. */
 export function claimOf(packets: Packets, order: Int32Array): Claim {
   const column = (): Float64Array => new Float64Array(order.length);
   const [dueNs, holeNs, transitNs] = [column(), column(), column()];
   const restarts = new Uint8Array(order.length);
+  const excess = clockExcess(packets, order);
+  if (excess > 1) restarts[1] = 1;
   let standing = false;
   for (let frame = 0; frame < order.length; frame++) {
     const packet = order[frame];
@@ -34,7 +56,7 @@ export function claimOf(packets: Packets, order: Int32Array): Claim {
         packets.ssrc[packet] === packets.ssrc[before] && rtpClockHz === packets.codecOf(before).rtpClockHz;
       const ticks = timestampStep(packets.timestamp[before], packets.timestamp[packet]);
       const lengthNs = packets.durationNs(before);
-      const gapNs = Math.round((ticks * NS_PER_S) / rtpClockHz - lengthNs);
+      const gapNs = Math.round((ticks * NS_PER_S) / (rtpClockHz * excess) - lengthNs);
       // Timestamps that keep falling short of the audio are one break, and not one for each packet.
       const short = ticks >= 0 && gapNs < 0;
       if (!sameClock || (gapNs < 0 && !(short && standing))) restarts[frame] = 1;
