@@ -36,12 +36,12 @@ async function errors(to: (address: string) => string, flags: (string | number)[
 }
 
 async function behindTrunk(): Promise<void> {
-  const sizes = ['--calls', 12, '--concurrency', 12, '--rate', 8, '--turns', 4];
-  const direct = await errors((address) => address, sizes);
+  const sizes = ['--calls', 24, '--concurrency', 24, '--rate', 20];
+  const direct = await errors((address) => address, [...sizes, '--turns', 1]);
   const trunk = await startTrunk();
   const { ingressMs } = await errors(
     (address) => trunk.through(address, 'tls'),
-    [...sizes, '--user', 'caller', '--ca', trunk.caFile],
+    [...sizes, '--turns', 3, '--user', 'caller', '--ca', trunk.caFile],
     { TURNSCOPE_SIP_PASSWORD: trunk.password },
   ).finally(trunk.stop);
   report({
@@ -67,7 +67,7 @@ async function inCodec(codec: string, goalMs: number): Promise<void> {
 }
 
 async function underProfiles(): Promise<void> {
-  const flags = ['--profile', PROFILE_NAMES.join(), '--calls', 3, '--concurrency', 21, '--turns', 5];
+  const flags = ['--profile', PROFILE_NAMES.join(), '--calls', 4, '--concurrency', 28, '--turns', 3];
   const { ingressMs, playoutMs, boundMarginsMs } = await errors((address) => address, flags);
   const worstMs = Math.max(...[...ingressMs, ...playoutMs].map(Math.abs));
   const holding = boundMarginsMs.filter((marginMs) => marginMs >= -0.25).length;
@@ -82,7 +82,7 @@ async function underProfiles(): Promise<void> {
 
 /** How far a sender's packets lie from a perfect grid, by the kernel's stamps at this end. */
 async function offGridMs(target: string): Promise<number[]> {
-  const [folder] = await measure(target, ['--turns', 1, '--greeting-wait', 6000, '--timeout', 500]);
+  const [folder] = await measure(target, ['--turns', 1, '--greeting-wait', 4000, '--timeout', 500]);
   const { kernelNs, firstSample } = (await readCall(openRun(folder), 1)).agent.frames;
   const transitsMs = Array.from(kernelNs, (atNs, frame) => atNs / NS_PER_MS - firstSample[frame] / 8);
   const usualMs = percentile(transitsMs, 50);

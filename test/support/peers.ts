@@ -96,7 +96,9 @@ export async function startSipp(): Promise<Peer & { readonly uri: string }> {
 async function startRelay(folder: string, port: number): Promise<Daemon> {
   const options = ['--config-file=none', '--foreground', '--log-stderr', '--table=-1', '--num-threads=2'];
   const places = [`--listen-ng=127.0.0.1:${port}`, `--port-min=${MEDIA_PORTS.first}`, `--port-max=${MEDIA_PORTS.last}`];
-  const command = ['rtpengine', ...options, '--interface=127.0.0.1', '--delete-delay=0', ...places];
+  // Where it may, it runs ahead of the media loops, as if it had a machine of its own.
+  const priority = ['--scheduling=fifo', '--priority=20'];
+  const command = ['rtpengine', ...options, ...priority, '--interface=127.0.0.1', '--delete-delay=0', ...places];
   return startDaemon(command, folder, port, 'probe d7:command4:pinge');
 }
 
