@@ -40,7 +40,7 @@ export function dueOf(track: Track, sample: number): Ns {
   return instantOf(track, sample, (frame) => track.frames.dueNs[frame]);
 }
 
-function framePlayoutNs({ dueNs, stampNs }: Frames, frame: number, depthMs: number): number {
+export function framePlayoutNs({ dueNs, stampNs }: Frames, frame: number, depthMs: number): number {
   return Math.max(afterMs(dueNs[frame] as Ns, depthMs), stampNs[frame]);
 }
 

@@ -88,11 +88,17 @@ export function packRough(samples: Int16Array, factor: number, bitsPerSample: nu
     bytes[block] = Math.max(1, Math.min(127, Math.round(STEPS_PER_OCTAVE * (Math.log2(wanted) + 1))));
     const step = stepOf(bytes[block]);
     const perStep = 1 / step;
+    // Counted in steps and rounded by truncation, since each sample has to wait for the one before.
+    let steps = last * perStep;
     for (let index = from; index < to; index++) {
-      const code = Math.max(-127, Math.min(127, Math.floor((thin[index] - LEAK * last) * perStep + 0.5)));
+      steps *= LEAK;
+      let code = ((thin[index] * perStep + 127.5 - steps) | 0) - 127;
+      if (code > 127) code = 127;
+      else if (code < -127) code = -127;
       bytes[written++] = code;
-      last = LEAK * last + code * step;
+      steps += code;
     }
+    last = steps * step;
   }
   return new Uint8Array(bytes.buffer, 0, written);
 }

@@ -4,8 +4,9 @@ import { VARIANT_NAMES, type VariantName } from '../../../engine/analysis/settin
 import { FINE_WINDOW_MS } from '../../../engine/analysis/sounds.ts';
 import { type Colour, translucent } from '../../components/palette.ts';
 import { levelText } from '../text.ts';
+import { fillSkyline } from '../waveform/columns.ts';
 import { clipped, showsSamples, traceSamples } from '../waveform/draw-wave.ts';
-import type { PlacedTrack } from '../waveform/placed-track.ts';
+import { LEVEL_STEPS_PER_DB, type PlacedTrack } from '../waveform/placed-track.ts';
 import { type Band, yOfLevel } from './layout.ts';
 import { across, heading, type Lane, line, tag, write } from './pen.ts';
 import type { Marks } from './scene.ts';
@@ -31,10 +32,12 @@ function drawCurve(lane: Lane, track: PlacedTrack, colour: 'caller' | 'agent'): 
   }
   const bottom = Math.round(yOfLevel(lane, -Infinity)) + 1;
   context.fillStyle = translucent(palette[colour], colour === 'agent' ? 0.42 : 0.24);
-  for (const [column, levelDbov] of track.levelsDbov(lane.span, lane.width).entries()) {
-    const y = Math.round(yOfLevel(lane, levelDbov));
-    if (levelDbov > -Infinity) context.fillRect(left + column, y, 1, bottom - y);
+  const heights = track.levels(lane.span, lane.width);
+  for (let column = 0; column < heights.length; column++) {
+    const levelDbov = heights[column] / LEVEL_STEPS_PER_DB;
+    heights[column] = levelDbov < SILENCE_DBOV ? 0 : bottom - Math.round(yOfLevel(lane, levelDbov));
   }
+  fillSkyline(context, left, bottom, heights);
 }
 
 type Levels = NonNullable<Marks['levels']>;

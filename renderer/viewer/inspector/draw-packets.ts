@@ -1,9 +1,9 @@
 import { firstIndexWhere } from '../../../engine/analysis/timeline.ts';
 import type { Signal } from '../../../engine/capture/track.ts';
 import { type Colour, translucent } from '../../components/palette.ts';
-import { clipped, xOf } from '../waveform/draw-wave.ts';
-import { emptyExtent, type Pyramid } from '../waveform/pyramid.ts';
-import { instantAt, type Span } from '../waveform/span.ts';
+import { fillSkyline } from '../waveform/columns.ts';
+import { xOf } from '../waveform/draw-wave.ts';
+import { type Span, shareOf } from '../waveform/span.ts';
 import { box, heading, type Lane, line, tagWidth, upright, write } from './pen.ts';
 import { DELAY_STEPS_PER_MS, type Packets } from './scene.ts';
 import { spread } from './spread.ts';
@@ -11,34 +11,23 @@ import { spread } from './spread.ts';
 const LEAST_BAR_PX = 4;
 const CROSS_PX = 8;
 
-export function highestOf(values: Pyramid, from: number, to: number): number {
-  const extent = emptyExtent();
-  values.widen(extent, from, to);
-  return extent.high;
-}
-
-interface Bar {
-  readonly x: number;
-  readonly width: number;
-  readonly first: number;
-  readonly end: number;
-}
-
-/** A bar for each packet where there is room, and else for each column of pixels. */
-function barsOf(lane: Lane, { placed }: Packets): Bar[] {
-  const [first, end] = placed.framesIn(lane.span);
-  if (end - first <= lane.width / 3) {
-    return Array.from({ length: Math.max(0, end - first) }, (_, index) => {
-      const frame = first + index;
-      const [x, right] = [placed.startNs[frame], placed.endNs(frame)].map((ns) => Math.round(xOf(lane, ns)));
-      return { x, width: Math.max(1, right - x - 1), first: frame, end: frame + 1 };
-    });
+/** For each column, the worst delay (negative where there is no packet) and whether a loss comes just before. */
+function columnsOf(lane: Lane, { placed, delays, losses }: Packets): { delays: Int16Array; losses: Int16Array } {
+  const { span, width } = lane;
+  const [first, end] = placed.framesIn(span);
+  if (end - first > width / 3)
+    return { delays: placed.ofFrames(delays, span, width).highs, losses: placed.ofFrames(losses, span, width).highs };
+  // There is room for a bar for each packet, with a gap after it.
+  const columns = { delays: new Int16Array(width).fill(-1), losses: new Int16Array(width) };
+  const columnOf = (ns: number): number => Math.round(shareOf(span, ns) * width);
+  for (let frame = first; frame < end; frame++) {
+    const from = columnOf(placed.startNs[frame]);
+    const to = Math.min(width, Math.max(from + 1, columnOf(placed.endNs(frame)) - 1));
+    for (let at = Math.max(0, from); at < to; at++)
+      columns.delays[at] = Math.max(columns.delays[at], delays.values[frame]);
+    if (from >= 0 && from < width && losses.values[frame] > 0) columns.losses[from] = 1;
   }
-  return Array.from({ length: lane.width }, (_, column) => {
-    const [fromNs, toNs] = [column, column + 1].map((edge) => instantAt(lane.span, edge / lane.width));
-    const [first, end] = placed.framesIn({ fromNs, toNs });
-    return { x: lane.left + column, width: 1, first, end };
-  }).filter(({ first, end }) => first < end);
+  return columns;
 }
 
 function cross(lane: Lane, x: number, y: number): void {
@@ -59,22 +48,21 @@ export function drawPackets(lane: Lane, packets: Packets, side: 'caller' | 'agen
   heading(lane, side === 'caller' ? 'Packets out' : 'Packets in');
   if (side === 'agent') drawKey(lane);
   const [bottom, tallest] = [lane.top + lane.height - 3, lane.height - (side === 'agent' ? 15 : 7)];
-  const plain = translucent(lane.palette[side], 0.6);
-  let crossX = -Infinity;
-  clipped(lane, () => {
-    for (const { x, width, first, end } of barsOf(lane, packets)) {
-      const delayMs = highestOf(packets.delays, first, end) / DELAY_STEPS_PER_MS;
-      const late = delayMs > limitMs;
-      const height = late
-        ? tallest
-        : Math.round(LEAST_BAR_PX + ((tallest - 2 * LEAST_BAR_PX) * delayMs) / (limitMs || 1));
-      lane.context.fillStyle = late ? lane.palette.playout : plain;
-      lane.context.fillRect(x, bottom - height, width, height);
-      if (Math.abs(x - crossX) < CROSS_PX || highestOf(packets.losses, first, end) <= 0) continue;
-      crossX = x;
-      cross(lane, x - 2, lane.top + 7);
-    }
-  });
+  const { delays, losses } = columnsOf(lane, packets);
+  const [inTime, late] = [new Int16Array(lane.width), new Int16Array(lane.width)];
+  const limit = limitMs * DELAY_STEPS_PER_MS;
+  for (let column = 0, crossed = -CROSS_PX; column < lane.width; column++) {
+    if (delays[column] > limit) late[column] = tallest;
+    else if (delays[column] >= 0)
+      inTime[column] = LEAST_BAR_PX + ((tallest - 2 * LEAST_BAR_PX) * delays[column]) / (limit || 1);
+    if (losses[column] <= 0 || column - crossed < CROSS_PX) continue;
+    crossed = column;
+    cross(lane, lane.left + column - 2, lane.top + 7);
+  }
+  lane.context.fillStyle = translucent(lane.palette[side], 0.6);
+  fillSkyline(lane.context, lane.left, bottom, inTime);
+  lane.context.fillStyle = lane.palette.playout;
+  fillSkyline(lane.context, lane.left, bottom, late);
 }
 
 export function signalsIn(signals: readonly Signal[], { fromNs, toNs }: Span): readonly Signal[] {

@@ -3,7 +3,7 @@ import { milliseconds } from '../../../engine/report/words.ts';
 import { NS_PER_MS } from '../../../engine/time.ts';
 import { levelText } from '../text.ts';
 import { around, clockText, instantAt, lengthNs } from '../waveform/span.ts';
-import { highestOf, signalsIn } from './draw-packets.ts';
+import { signalsIn } from './draw-packets.ts';
 import type { ScopeState } from './draw-scope.ts';
 import { inBand } from './layout.ts';
 import { DELAY_STEPS_PER_MS, type Packets } from './scene.ts';
@@ -12,7 +12,7 @@ import type { Pointer } from './scope.tsx';
 function packetAt({ placed, delays, losses }: Packets, atNs: number): string | undefined {
   const [frame, end] = placed.framesIn({ fromNs: atNs, toNs: atNs });
   if (frame >= end) return undefined;
-  const [delay, lost] = [delays, losses].map((values) => highestOf(values, frame, frame + 1));
+  const [delay, lost] = [delays, losses].map(({ values }) => values[frame]);
   const behind = `${milliseconds(delay / DELAY_STEPS_PER_MS)} behind its clock`;
   return `packet ${frame + 1}, ${behind}${lost > 0 ? `, after ${lost} lost` : ''}`;
 }

@@ -1,6 +1,6 @@
 // All that the inspector draws, as plain positions. Nothing here is measured: it comes from the report and the tracks.
 import type { ByVariant } from '../../../engine/analysis/settings.ts';
-import { playoutOf } from '../../../engine/analysis/timeline.ts';
+import { framePlayoutNs } from '../../../engine/analysis/timeline.ts';
 import type { CallTracks, Signal, Track } from '../../../engine/capture/track.ts';
 import { NS_PER_MS, NS_PER_S } from '../../../engine/time.ts';
 import type { Colour } from '../../components/palette.ts';
@@ -48,6 +48,7 @@ export interface Packets {
 }
 
 export const DELAY_STEPS_PER_MS = 10;
+const MOST_STEPS = 32767;
 
 export interface CallScene {
   readonly limits: Span;
@@ -63,15 +64,14 @@ export interface CallScene {
   readonly signals: readonly Signal[];
 }
 
-function packetsOf(placed: PlacedTrack, { frames }: Track): Packets {
-  const steps = (ns: number): number => Math.ceil((ns / NS_PER_MS) * DELAY_STEPS_PER_MS);
-  const column = (value: (frame: number) => number): Pyramid =>
-    new Pyramid(new Int16Array(frames.stampNs.length).map((_, frame) => Math.max(0, Math.min(32767, value(frame)))));
-  return {
-    placed,
-    delays: column((frame) => steps(frames.stampNs[frame] - frames.dueNs[frame])),
-    losses: column((frame) => frames.lostBefore[frame]),
-  };
+function packetsOf(placed: PlacedTrack, { frames: { stampNs, dueNs, lostBefore } }: Track): Packets {
+  const [delays, losses] = [new Int16Array(stampNs.length), new Int16Array(stampNs.length)];
+  for (let frame = 0; frame < stampNs.length; frame++) {
+    const steps = Math.ceil(((stampNs[frame] - dueNs[frame]) / NS_PER_MS) * DELAY_STEPS_PER_MS);
+    delays[frame] = Math.max(0, Math.min(MOST_STEPS, steps));
+    losses[frame] = Math.min(MOST_STEPS, lostBefore[frame]);
+  }
+  return { placed, delays: new Pyramid(delays), losses: new Pyramid(losses) };
 }
 
 export function callScene(tracks: CallTracks, depthMs: number): CallScene {
@@ -79,7 +79,7 @@ export function callScene(tracks: CallTracks, depthMs: number): CallScene {
     (track) => new PlacedTrack(track, track.frames, track.frames.stampNs),
   );
   const { frames } = tracks.agent;
-  const playedNs = frames.stampNs.map((_, frame) => playoutOf(tracks.agent, frames.firstSample[frame], depthMs));
+  const playedNs = frames.stampNs.map((_, frame) => framePlayoutNs(frames, frame, depthMs));
   const played = tracks.playedOut ? agent : new PlacedTrack(tracks.agent, frames, playedNs);
   const signals = tracks.signals.toSorted((a, b) => a.atNs - b.atNs);
   const edgesNs = [caller, agent, played].flatMap((track) => track.edgesNs);

@@ -1,5 +1,5 @@
 import type { JSX, RefObject } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { VariantName } from '../../../engine/analysis/settings.ts';
 import type { CallTracks } from '../../../engine/capture/track.ts';
 import { NS_PER_MS } from '../../../engine/time.ts';
@@ -57,6 +57,10 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
     if (!document.activeElement?.matches('[role="tab"]:focus-visible'))
       frame.current?.querySelector('canvas')?.focus({ focusVisible: false });
   }, []);
+  // After the first picture, and before the first zoom out needs them.
+  useEffect(() => {
+    for (const track of [scene.caller, scene.agent]) track.windowLevels();
+  }, [tracks]);
   const hidden = useSize(frame).width === 0;
   useLayoutEffect(player.stop, [hidden]);
 

@@ -1,3 +1,4 @@
+import { fillBands } from './columns.ts';
 import type { PlacedTrack } from './placed-track.ts';
 import { lengthNs, type Span, shareOf } from './span.ts';
 
@@ -68,8 +69,9 @@ export function traceSamples(plot: Plot, track: PlacedTrack, yOf: (sample: numbe
  */
 export function drawWave(plot: Plot, track: PlacedTrack, colour: string, fixedScale?: number): number {
   const { context, left } = plot;
-  const columns = track.peaks(plot.span, Math.max(1, Math.round(plot.width)));
-  const peak = columns.reduce((most, { low, high }) => Math.max(most, high, -low), LEAST_SCALE);
+  const { lows, highs } = track.peaks(plot.span, Math.max(1, Math.round(plot.width)));
+  let peak = LEAST_SCALE;
+  for (let column = 0; column < lows.length; column++) peak = Math.max(peak, highs[column], -lows[column]);
   const scale = fixedScale ?? 2 ** Math.ceil(Math.log2(peak));
   const yOf = (value: number): number => yOfSample(plot, value, scale);
   context.fillStyle = context.strokeStyle = colour;
@@ -77,14 +79,14 @@ export function drawWave(plot: Plot, track: PlacedTrack, colour: string, fixedSc
     clipped(plot, () => traceSamples(plot, track, (sample) => yOf(track.audio.samples[sample]), true));
     return scale;
   }
-  columns.forEach(({ low, high }, column) => {
-    if (low > high) return;
+  const [tops, bottoms] = [new Int16Array(lows.length), new Int16Array(lows.length)];
+  for (let column = 0; column < lows.length; column++) {
+    if (lows[column] > highs[column]) continue;
     // Reaching to the column before keeps a steep edge from falling apart into dots.
-    const before = columns[column - 1];
-    const joined = before && before.low <= before.high;
-    const from = Math.floor(yOf(joined ? Math.max(high, before.low) : high));
-    const to = Math.floor(yOf(joined ? Math.min(low, before.high) : low));
-    context.fillRect(left + column, from, 1, to - from + 1);
-  });
+    const before = column > 0 && lows[column - 1] <= highs[column - 1] ? column - 1 : column;
+    tops[column] = yOf(Math.max(highs[column], lows[before]));
+    bottoms[column] = yOf(Math.min(lows[column], highs[before])) + 1;
+  }
+  fillBands(context, left, tops, bottoms);
   return scale;
 }

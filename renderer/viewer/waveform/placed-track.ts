@@ -1,15 +1,14 @@
 // A track laid out in time. Each frame sits at its own instant, so jitter shows as gaps and overlaps, and the
 // distance between two samples on screen is the time between them.
 import { WINDOW_MS } from '../../../engine/analysis/envelope.ts';
-import { dbovOfPower, energyOf, SILENCE_DBOV } from '../../../engine/analysis/levels.ts';
-import { firstIndexWhere, frameEnd } from '../../../engine/analysis/timeline.ts';
+import { dbovOfPower, energyOf } from '../../../engine/analysis/levels.ts';
 import type { Audio } from '../../../engine/audio/audio.ts';
 import type { Frames } from '../../../engine/capture/track.ts';
 import { NS_PER_S, samplesIn } from '../../../engine/time.ts';
-import { type Extent, emptyExtent, Pyramid } from './pyramid.ts';
+import { type Extents, emptyExtents, Pyramid } from './pyramid.ts';
 import { lengthNs, type Span } from './span.ts';
 
-const LEVEL_STEPS_PER_DB = 100;
+export const LEVEL_STEPS_PER_DB = 100;
 
 const peaksOf = new WeakMap<Int16Array, Pyramid>();
 const levelsOf = new WeakMap<Int16Array, Pyramid>();
@@ -20,7 +19,25 @@ function once(cache: WeakMap<Int16Array, Pyramid>, samples: Int16Array, values: 
   return pyramid;
 }
 
-type Widen = (extent: Extent, fromSample: number, toSample: number) => void;
+/** The first index from `from` on whose value is over `limit`, in values that never fall. It is soon found if near. */
+function firstOver(values: Float64Array, limit: number, from = 0): number {
+  let low = from;
+  let reach = 1;
+  for (; low + reach <= values.length && values[low + reach - 1] <= limit; reach *= 2) low += reach;
+  for (reach >>= 1; reach > 0; reach >>= 1) {
+    if (low + reach <= values.length && values[low + reach - 1] <= limit) low += reach;
+  }
+  return low;
+}
+
+/** Samples that follow each other and fall in one column of pixels, and the frames that carry them. */
+interface Run {
+  readonly column: number;
+  readonly fromSample: number;
+  toSample: number;
+  readonly fromFrame: number;
+  toFrame: number;
+}
 
 export class PlacedTrack {
   readonly audio: Audio;
@@ -30,6 +47,8 @@ export class PlacedTrack {
   // Frames can arrive out of order. These two columns never fall, so they can be searched.
   readonly #earliestFromNs: Float64Array;
   readonly #latestEndNs: Float64Array;
+  /** Several lanes draw the same view. */
+  #lastView?: { span: Span; width: number; runs: readonly Run[] };
 
   constructor(audio: Audio, frames: PlacedTrack['frames'], startNs: Float64Array) {
     this.audio = audio;
@@ -62,20 +81,17 @@ export class PlacedTrack {
 
   /** Every frame that touches the span lies from the first up to the second. */
   framesIn({ fromNs, toNs }: Span): [number, number] {
-    const count = this.startNs.length;
-    return [
-      firstIndexWhere(count, (frame) => this.#latestEndNs[frame] > fromNs),
-      firstIndexWhere(count, (frame) => this.#earliestFromNs[frame] > toNs),
-    ];
+    return [firstOver(this.#latestEndNs, fromNs), firstOver(this.#earliestFromNs, toNs)];
   }
 
   /** The samples of a frame that lie in the span, from the first up to the second. */
   samplesIn(frame: number, fromNs: number, toNs: number): [number, number] {
-    const first = this.frames.firstSample[frame];
-    const at = (ns: number): number =>
-      first +
-      Math.max(0, Math.min(this.frames.sampleCount[frame], Math.ceil((ns - this.startNs[frame]) / this.sampleNs)));
-    return [at(fromNs), at(toNs)];
+    return [this.#sampleFrom(frame, fromNs), this.#sampleFrom(frame, toNs)];
+  }
+
+  #sampleFrom(frame: number, instantNs: number): number {
+    const offset = Math.ceil((instantNs - this.startNs[frame]) / this.sampleNs);
+    return this.frames.firstSample[frame] + Math.max(0, Math.min(this.frames.sampleCount[frame], offset));
   }
 
   instantOf(frame: number, sample: number): number {
@@ -94,10 +110,18 @@ export class PlacedTrack {
   }
 
   /** For each of `width` columns, the extent of the samples in it. */
-  peaks(span: Span, width: number): Extent[] {
+  peaks(span: Span, width: number): Extents {
     const { samples } = this.audio;
-    const pyramid = once(peaksOf, samples, () => samples);
-    return this.#columns(span, width, (extent, from, to) => pyramid.widen(extent, from, to));
+    const [pyramid, extents] = [once(peaksOf, samples, () => samples), emptyExtents(width)];
+    for (const run of this.#runs(span, width)) pyramid.widen(extents, run.column, run.fromSample, run.toSample);
+    return extents;
+  }
+
+  /** For each column, the extent of a value that each frame has. */
+  ofFrames(values: Pyramid, span: Span, width: number): Extents {
+    const extents = emptyExtents(width);
+    for (const run of this.#runs(span, width)) values.widen(extents, run.column, run.fromFrame, run.toFrame);
+    return extents;
   }
 
   /** The trailing level that the analysis compares with its thresholds. */
@@ -106,51 +130,69 @@ export class PlacedTrack {
     return dbovOfPower(energyOf(this.audio.samples, sample + 1 - window, sample + 1) / window);
   }
 
-  /** For each column, the highest level in it; -Infinity where it has no sample. */
-  levelsDbov(span: Span, width: number): number[] {
-    const window = samplesIn(WINDOW_MS, this.audio.sampleRateHz);
-    const { samples } = this.audio;
-    const levels = (): Int16Array =>
-      new Int16Array(Math.ceil(samples.length / window)).map(
-        (_, index) => this.levelDbovAt((index + 1) * window - 1) * LEVEL_STEPS_PER_DB,
-      );
-    const coarse = lengthNs(span) / width > 2 * window * this.sampleNs ? once(levelsOf, samples, levels) : undefined;
-    const columns = this.#columns(span, width, (extent, from, to) => {
-      if (coarse) return coarse.widen(extent, Math.floor(from / window), Math.ceil(to / window));
-      for (let sample = to - 1; sample >= from; sample -= window) {
-        extent.high = Math.max(
-          extent.high,
-          SILENCE_DBOV * LEVEL_STEPS_PER_DB,
-          this.levelDbovAt(sample) * LEVEL_STEPS_PER_DB,
-        );
-      }
+  /** The level of each window in turn, which a wide view needs. The first call reads all the audio. */
+  windowLevels(): Pyramid {
+    const { samples, sampleRateHz } = this.audio;
+    const window = samplesIn(WINDOW_MS, sampleRateHz);
+    return once(levelsOf, samples, () => {
+      const levels = new Int16Array(Math.ceil(samples.length / window));
+      for (let at = 0; at < levels.length; at++)
+        levels[at] = this.levelDbovAt((at + 1) * window - 1) * LEVEL_STEPS_PER_DB;
+      return levels;
     });
-    return columns.map(({ high }) => high / LEVEL_STEPS_PER_DB);
   }
 
-  #columns(span: Span, width: number, widen: Widen): Extent[] {
-    const columns = Array.from({ length: width }, emptyExtent);
+  /** For each column, the highest level in it, in steps. One with no sample is far under silence. */
+  levels(span: Span, width: number): Int16Array {
+    const window = samplesIn(WINDOW_MS, this.audio.sampleRateHz);
+    const coarse = lengthNs(span) / width > 2 * window * this.sampleNs ? this.windowLevels() : undefined;
+    const extents = emptyExtents(width);
+    const { highs } = extents;
+    for (const { column, fromSample, toSample } of this.#runs(span, width)) {
+      coarse?.widen(extents, column, Math.floor(fromSample / window), Math.ceil(toSample / window));
+      for (let sample = toSample - 1; !coarse && sample >= fromSample; sample -= window)
+        highs[column] = Math.max(highs[column], this.levelDbovAt(sample) * LEVEL_STEPS_PER_DB);
+    }
+    return highs;
+  }
+
+  #runs(span: Span, width: number): readonly Run[] {
+    if (this.#lastView?.span !== span || this.#lastView.width !== width)
+      this.#lastView = { span, width, runs: this.#findRuns(span, width) };
+    return this.#lastView.runs;
+  }
+
+  #findRuns(span: Span, width: number): Run[] {
+    const { fromNs } = span;
+    const { firstSample, sampleCount } = this.frames;
     const columnNs = lengthNs(span) / width;
-    const edgeNs = (column: number): number => span.fromNs + column * columnNs;
-    const columnOf = (ns: number): number => Math.floor((ns - span.fromNs) / columnNs);
+    const runs: Run[] = [];
+    function add(column: number, fromSample: number, toSample: number, fromFrame: number, toFrame: number): void {
+      const last = runs.at(-1);
+      if (last?.column !== column || last.toSample !== fromSample)
+        runs.push({ column, fromSample, toSample, fromFrame, toFrame });
+      else {
+        last.toSample = toSample;
+        last.toFrame = toFrame;
+      }
+    }
     const [first, end] = this.framesIn(span);
     for (let frame = first; frame < end; ) {
-      const column = Math.max(0, columnOf(this.startNs[frame]));
-      // All the frames that end inside one column are one question to the pyramid.
-      const inside = this.#earliestFromNs[frame] >= edgeNs(column) && column < width;
-      const limitNs = edgeNs(column + 1);
-      const whole = inside ? firstIndexWhere(end - frame, (next) => this.#latestEndNs[frame + next] > limitNs) : 0;
-      if (whole > 0) {
-        widen(columns[column], this.frames.firstSample[frame], frameEnd(this.frames as Frames, frame + whole - 1));
-        frame += whole;
-        continue;
+      const column = Math.max(0, Math.floor((this.startNs[frame] - fromNs) / columnNs));
+      // All the frames that lie inside one column are taken in one step.
+      const inside = column < width && this.#earliestFromNs[frame] >= fromNs + column * columnNs;
+      const next = inside ? firstOver(this.#latestEndNs, fromNs + (column + 1) * columnNs, frame) : frame;
+      if (next > frame) add(column, firstSample[frame], firstSample[next - 1] + sampleCount[next - 1], frame, next);
+      else {
+        const last = Math.min(width - 1, Math.floor((this.endNs(frame) - fromNs) / columnNs));
+        for (let each = column, from = this.#sampleFrom(frame, fromNs); each <= last; each++) {
+          const to = this.#sampleFrom(frame, fromNs + (each + 1) * columnNs);
+          if (from < to) add(each, from, to, frame, frame + 1);
+          from = to;
+        }
       }
-      for (let each = column, last = Math.min(width - 1, columnOf(this.endNs(frame))); each <= last; each++) {
-        const [from, to] = this.samplesIn(frame, edgeNs(each), edgeNs(each + 1));
-        if (from < to) widen(columns[each], from, to);
-      }
-      frame++;
+      frame = Math.max(next, frame + 1);
     }
-    return columns;
+    return runs;
   }
 }

@@ -1,47 +1,47 @@
-/** The least and greatest of some values. Before any is taken in, `low` is over `high`. */
-export interface Extent {
-  low: number;
-  high: number;
-}
-
-export function emptyExtent(): Extent {
-  return { low: Infinity, high: -Infinity };
-}
-
-interface Tier {
+/** For each of some columns, its least and greatest value. Where a column has none, its low is over its high. */
+export interface Extents {
   readonly lows: Int16Array;
   readonly highs: Int16Array;
 }
 
+const LEAST = -32768;
+const MOST = 32767;
 const FAN_BITS = 4;
 const FAN = 1 << FAN_BITS;
 
-function tierAbove(below: Tier): Tier {
-  const lows = new Int16Array(below.lows.length >> FAN_BITS);
-  const highs = new Int16Array(lows.length);
-  const { lows: lowsBelow, highs: highsBelow } = below;
-  for (let block = 0, index = 0; block < lows.length; block++) {
-    let low = 32767;
-    let high = -32768;
-    for (const end = index + FAN; index < end; index++) {
-      // Sign masks in place of branches, which noise makes the processor mispredict.
-      const under = lowsBelow[index] - low;
-      const over = high - highsBelow[index];
-      low += under & (under >> 31);
-      high -= over & (over >> 31);
-    }
-    lows[block] = low;
-    highs[block] = high;
+export function emptyExtents(count: number): Extents {
+  return { lows: new Int16Array(count).fill(MOST), highs: new Int16Array(count).fill(LEAST) };
+}
+
+function takeIn(into: Extents, column: number, { lows, highs }: Extents, from: number, to: number): void {
+  let low = into.lows[column];
+  let high = into.highs[column];
+  for (let at = from; at < to; at++) {
+    // Sign masks in place of branches, which noise makes the processor mispredict.
+    const under = lows[at] - low;
+    const over = high - highs[at];
+    low += under & (under >> 31);
+    high -= over & (over >> 31);
   }
-  return { lows, highs };
+  into.lows[column] = low;
+  into.highs[column] = high;
+}
+
+function tierAbove(below: Extents): Extents {
+  const count = below.lows.length >> FAN_BITS;
+  const tier = emptyExtents(count);
+  for (let block = 0; block < count; block++) takeIn(tier, block, below, block << FAN_BITS, (block + 1) << FAN_BITS);
+  return tier;
 }
 
 /** Gives the exact extent of any stretch of values in logarithmic time, so that every zoom costs the same. */
 export class Pyramid {
-  readonly #tiers: Tier[];
+  readonly values: Int16Array;
+  readonly #tiers: Extents[];
 
   constructor(values: Int16Array) {
-    let tier: Tier = { lows: values, highs: values };
+    let tier: Extents = { lows: values, highs: values };
+    this.values = values;
     this.#tiers = [tier];
     while (tier.lows.length >= FAN) {
       tier = tierAbove(tier);
@@ -49,24 +49,18 @@ export class Pyramid {
     }
   }
 
-  /** Widens `extent` by the values from `from` up to `to`. */
-  widen(extent: Extent, from: number, to: number): void {
+  /** Widens one column by the values from `from` up to `to`. */
+  widen(into: Extents, column: number, from: number, to: number): void {
     let start = Math.max(0, from) | 0;
-    let end = Math.max(0, Math.min(to, this.#tiers[0].lows.length)) | 0;
-    let low = 32767;
-    let high = -32768;
-    if (start >= end) return;
+    let end = Math.max(0, Math.min(to, this.values.length)) | 0;
     for (let depth = 0; start < end; depth++) {
-      const { lows, highs } = this.#tiers[depth];
-      while (start < end && (start % FAN !== 0 || end % FAN !== 0)) {
-        const index = start % FAN !== 0 ? start++ : --end;
-        if (lows[index] < low) low = lows[index];
-        if (highs[index] > high) high = highs[index];
-      }
-      start >>= FAN_BITS;
-      end >>= FAN_BITS;
+      // The ragged ends come from this tier, and the whole blocks between them from the next.
+      const wholeStart = Math.min(end, (start + FAN - 1) & -FAN);
+      const wholeEnd = Math.max(wholeStart, end & -FAN);
+      takeIn(into, column, this.#tiers[depth], start, wholeStart);
+      takeIn(into, column, this.#tiers[depth], wholeEnd, end);
+      start = wholeStart >> FAN_BITS;
+      end = wholeEnd >> FAN_BITS;
     }
-    extent.low = Math.min(extent.low, low);
-    extent.high = Math.max(extent.high, high);
   }
 }

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { soundOf } from '../inspector/listen.ts';
-import { PlacedTrack } from './placed-track.ts';
-import { emptyExtent, Pyramid } from './pyramid.ts';
+import { fillBands, fillSkyline } from './columns.ts';
+import { LEVEL_STEPS_PER_DB, PlacedTrack } from './placed-track.ts';
+import { emptyExtents, Pyramid } from './pyramid.ts';
 import { between, clockText, instantAt, lengthNs, panned, ticksIn, within, zoomed } from './span.ts';
 
 const SAMPLE_NS = 125_000;
@@ -35,15 +36,18 @@ function everySample(track) {
   );
 }
 
-const extentOf = (values) => ({ low: Math.min(...values), high: Math.max(...values) });
+const extentsOf = (columns) => ({
+  lows: Int16Array.from(columns, (values) => Math.min(32767, ...values)),
+  highs: Int16Array.from(columns, (values) => Math.max(-32768, ...values)),
+});
 
 test('the pyramid gives the exact extent of any stretch', () => {
   const edge = fc.integer({ min: -20, max: 5020 });
   fc.assert(
     fc.property(fc.int16Array({ maxLength: 5000, size: 'max' }), edge, edge, (values, from, to) => {
-      const extent = emptyExtent();
-      new Pyramid(values).widen(extent, from, to);
-      expect(extent).toEqual(extentOf(values.slice(Math.max(0, from), Math.max(0, to))));
+      const extent = emptyExtents(1);
+      new Pyramid(values).widen(extent, 0, from, to);
+      expect(extent).toEqual(extentsOf([values.slice(Math.max(0, from), Math.max(0, to))]));
     }),
   );
 });
@@ -55,7 +59,7 @@ test('each column holds exactly the samples whose instants fall in it, however t
       const [width, fromNs, all] = [24, startNs + 0.5, everySample(track)];
       const inColumn = (column) => all.filter(({ atNs }) => Math.floor((atNs - fromNs) / columnNs) === column);
       expect(track.peaks({ fromNs, toNs: fromNs + width * columnNs }, width)).toEqual(
-        Array.from({ length: width }, (_, column) => extentOf(inColumn(column).map(({ value }) => value))),
+        extentsOf(Array.from({ length: width }, (_, column) => inColumn(column).map(({ value }) => value))),
       );
     }),
   );
@@ -81,8 +85,41 @@ test('one loud sample shows in the level at every zoom', () => {
   for (let widthNs = 1e8; widthNs < 3e10; widthNs *= 1.7) {
     const fromNs = 41_234 * SAMPLE_NS - widthNs / 3;
     // Half of full scale, in one sample of the forty that make 5 ms.
-    expect(Math.max(...track.levelsDbov({ fromNs, toNs: fromNs + widthNs }, 300))).toBeCloseTo(-22.04, 1);
+    expect(Math.max(...track.levels({ fromNs, toNs: fromNs + widthNs }, 300)) / LEVEL_STEPS_PER_DB).toBeCloseTo(
+      -22.04,
+      1,
+    );
   }
+});
+
+test('columns are filled exactly, and no pixel twice', () => {
+  const heights = fc.int16Array({ min: 0, max: 6, maxLength: 40, size: 'max' });
+  function painted(draw) {
+    const pixels = [];
+    const fillRect = (x, y, width, height) => {
+      for (let at = 0; at < width * height; at++) pixels.push(`${x + (at % width)},${y + Math.floor(at / width)}`);
+    };
+    draw({ getTransform: () => ({ a: 1 }), fillRect });
+    return pixels.sort();
+  }
+  fc.assert(
+    fc.property(heights, (tall) => {
+      const wanted = painted((context) => {
+        for (const [column, height] of tall.entries()) context.fillRect(3 + column, 9 - height, 1, height);
+      });
+      expect(painted((context) => fillSkyline(context, 3, 9, tall))).toEqual(wanted);
+      expect(
+        painted((context) =>
+          fillBands(
+            context,
+            3,
+            tall.map((height) => 9 - height),
+            tall.map(() => 9),
+          ),
+        ),
+      ).toEqual(wanted);
+    }),
+  );
 });
 
 test('listening joins frames over jitter, and keeps a real gap', () => {
