@@ -157,6 +157,31 @@ describeWindow('the window', () => {
     expect(readFileSync(join(folder, 'calls/0001.pcapng'), 'latin1')).toContain('BYE sip:');
   });
 
+  test('answers calls as the responder, and runs a SIP case', async () => {
+    const home = scratch();
+    await withWindow(home, [], async ({ page }) => {
+      await goTo(page, 'Responder');
+      await page.getByLabel('Delay (ms)', { exact: true }).fill('353');
+      await page.keyboard.press('Enter');
+      const address = (await page.getByText(/^Listening at/).textContent()).split(' ').at(-1);
+      const quick = ['--turns', 1, '--greeting-wait', 200, '--patience', 0, '--no-calibrate', '--json'];
+      const [{ results }] = (await turnscope(['measure', address, ...quick])).json;
+      const truth = page.getByRole('grid', { name: 'True latencies' }).getByRole('gridcell').nth(3);
+      expect(Math.abs((await truth.textContent()) - results.ingress.p50_ms)).toBeLessThan(5);
+      await click(page, 'Stop');
+
+      await goTo(page, 'Measure');
+      await page.getByRole('radio', { name: 'SIP cases' }).check();
+      await page.locator('summary', { hasText: 'Cases' }).click();
+      await page.getByLabel('cancel', { exact: true }).check();
+      await click(page, 'Run the cases');
+      await page.getByRole('tabpanel').waitFor();
+      const [{ cases }] = [JSON.parse(readFileSync(join(onlyRun(home), 'report.json'), 'utf8'))].flat();
+      expect(cases.map((one) => one.case)).toEqual(['cancel']);
+      await page.getByRole('tabpanel').getByText(cases[0].reason).first().waitFor();
+    });
+  });
+
   test('calibrates, and shows the figures that it stored', async () => {
     const home = scratch();
     await withWindow(home, [], async ({ page }) => {

@@ -15,6 +15,11 @@ const ENTRIES: Record<Screen, { title: string; icon: IconName }> = {
 };
 const ICONS: Record<Document['kind'], IconName> = { analysis: 'folder', comparison: 'copy', verification: 'check' };
 
+function plainTitle({ kind, paths }: Document): { title: string; detail?: string } {
+  const names = paths.map(fileName).join(', ');
+  return kind === 'comparison' ? { title: 'Comparison', detail: names } : { title: names };
+}
+
 export function Sidebar(): JSX.Element {
   const current = place.use();
   const open = documents.use();
@@ -41,7 +46,7 @@ export function Sidebar(): JSX.Element {
       {open.length > 0 && <h2 class="small muted">Open</h2>}
       <div class="documents grow">
         {open.map((document) => {
-          const { title, detail } = named[keyOf(document)] ?? { title: document.paths.map(fileName).join(', ') };
+          const { title, detail } = named[keyOf(document)] ?? plainTitle(document);
           return (
             <div class="document" key={keyOf(document)}>
               {entry(document, ICONS[document.kind], title, detail)}

@@ -9,7 +9,7 @@ import { DEVICE } from '../bench/device-fields.ts';
 
 export const TARGET: FieldSpec = {
   ...text('target', '', 'Target', 'sip:agent@example.com'),
-  hint: 'sip:, sips:, rtp://, ws://, wss://, command:, device: or reference',
+  hint: 'sip:, sips:, rtp:, ws:, wss:, command:, device: or reference',
   wide: true,
 };
 export const CALLS = number('calls', '--calls', 'Calls', '1');
@@ -24,6 +24,13 @@ export const CODEC: FieldSpec = {
   choices: choicesOf(CODEC_NAMES),
 };
 export const WEBSOCKET_CODEC: FieldSpec = { ...CODEC, placeholder: 'automatic', choices: choicesOf(['pcmu', 'pcma']) };
+
+export const TRANSFER_LINE: FieldSpec = {
+  path: 'transferLine',
+  flag: '--transfer-line',
+  label: 'A line that asks for a transfer',
+  kind: 'file',
+};
 
 export const TIMING: readonly FieldSpec[] = [
   number('greetingWaitMs', '--greeting-wait', 'Greeting wait (ms)', '3000'),

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { ask } from '../../app/bridge.ts';
 import { useStored, valueOr } from '../../app/use-stored.ts';
 import { useAsync } from '../../components/use-async.ts';
-import { Fields, Group } from '../../form/fields.tsx';
+import { Fields, Section } from '../../form/fields.tsx';
 import type { FieldSpec, Values } from '../../form/model.ts';
 import type { Form } from '../../form/use-form.ts';
 import { lineOf, NETWORK, REPORT, STIMULI, TARGET, TIMING } from './call-fields.ts';
@@ -42,16 +42,19 @@ export function CallForm({ form, test }: { form: Form<unknown>; test: Test }): J
     <>
       <Fields fields={[TARGET]} form={form} />
       <Fields fields={test.counts} form={form} inOneRow />
-      {sectionsOf(form.values, test).map(({ title, fields }) => (
-        <Group
-          key={title}
-          title={title}
-          fields={fields.map((field) => ({ ...field, choices: listed[field.path] ?? field.choices }))}
-          form={form}
-        >
-          {title === line.title && line.secret && <SecretField key={target} target={target} {...line.secret} />}
-        </Group>
-      ))}
+      {sectionsOf(form.values, test).map(({ title, fields }) => {
+        const shown = fields.map((field) => ({ ...field, choices: listed[field.path] ?? field.choices }));
+        const secret = title === line.title && line.secret;
+        // A password follows its user's name.
+        const split = shown.findIndex(({ path }) => path === 'sip.user') + 1;
+        return (
+          <Section key={title} title={title} note={form.summary(shown)}>
+            {split > 0 && <Fields fields={shown.slice(0, split)} form={form} />}
+            {secret && <SecretField key={target} target={target} {...secret} />}
+            <Fields fields={shown.slice(split)} form={form} />
+          </Section>
+        );
+      })}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { casesOptionsSchema } from '../../../main/jobs/cases-options.ts';
 import { type MeasureOptions, measureOptionsSchema } from '../../../main/jobs/measure-options.ts';
 import { ask } from '../../app/bridge.ts';
 import { choicesOf, type FieldSpec, number, text } from '../../form/model.ts';
-import { AT_ONCE, CALLS, TURNS } from './call-fields.ts';
+import { AT_ONCE, CALLS, TRANSFER_LINE, TURNS } from './call-fields.ts';
 
 export interface Test {
   /** The terminal's command. */
@@ -87,7 +87,7 @@ const CASES: Test = {
         hint: 'With none, all are run.',
         brief: true,
       },
-      { path: 'transferLine', flag: '--transfer-line', label: 'A line that asks for a transfer', kind: 'file' },
+      TRANSFER_LINE,
       text('key', '--key', 'Key to press', '1'),
       { path: 'fault', flag: '--fault', label: "Built-in agent's fault", kind: 'choice', placeholder: 'none' },
       { path: 'prove', flag: '--prove', label: "Prove each case on the built-in agent's faults", kind: 'check' },

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { perform } from '../../app/bridge.ts';
+import { ask, perform } from '../../app/bridge.ts';
 import type { Document } from '../../app/state.ts';
-import { fileName } from '../../app/words.ts';
+import { useStored, valueOr } from '../../app/use-stored.ts';
+import { dayAndTime, fileName, runName } from '../../app/words.ts';
 import { Button } from '../../components/button.tsx';
 import { Busy, Failure, Notice } from '../../components/states.tsx';
 import { useAsync } from '../../components/use-async.ts';
@@ -14,7 +15,12 @@ export function ComparisonScreen({ document: { paths, source } }: { document: Do
   const sides = [{ paths: paths.slice(0, 1) }, source ?? { paths: paths.slice(1) }];
   const [a, b] = swapped ? sides.reverse() : sides;
   const compared = useAsync(() => perform('compare', { a, b }), [swapped]);
-  const title = `A: ${fileName(a.paths[0])}, B: ${fileName(b.paths[0])}`;
+  const library = useStored(() => ask('listRuns', undefined));
+  const nameOf = (path: string): string => {
+    const run = valueOr(library, []).find(({ folder }) => folder === path);
+    return run?.head ? `${runName(run)} (${dayAndTime(run.head.started_unix_ms)})` : fileName(path);
+  };
+  const title = `A: ${nameOf(a.paths[0])}, B: ${nameOf(b.paths[0])}`;
   return (
     <div class="work">
       <header class="toolbar">

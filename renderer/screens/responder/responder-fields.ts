@@ -1,7 +1,8 @@
 // The options of `respond`, as fields.
 import { isWebsocketAddress } from '../../../calibration/mock-engine/options.ts';
 import { choicesOf, type FieldSpec, number, text } from '../../form/model.ts';
-import { SIP } from '../measure/call-fields.ts';
+import { DEVICE } from '../bench/device-fields.ts';
+import { SIP, TRANSFER_LINE } from '../measure/call-fields.ts';
 
 const check = (path: string, flag: string, label: string): FieldSpec => ({ path, flag, label, kind: 'check' });
 
@@ -9,7 +10,7 @@ export function mainFields(listen: string): FieldSpec[] {
   return [
     {
       ...text('listen', '--listen', 'Listen at', 'sip:127.0.0.1:0'),
-      hint: 'sip:HOST:PORT, rtp://HOST:PORT, ws://HOST:PORT or device:NAME',
+      hint: 'sip:HOST:PORT, rtp://…, ws://… or device:NAME',
       wide: true,
     },
     {
@@ -33,9 +34,9 @@ const MANNER: readonly FieldSpec[] = [
     placeholder: 'answer',
     choices: choicesOf(['short-answer', 'long-answer']),
   },
-  { path: 'stopDelaysMs', flag: '--stop-delay', label: 'Stops when cut into (ms)', kind: 'numbers' },
-  number('fillerMs', '--filler', 'Pause after a filler (ms)'),
-  number('holdingMs', '--holding', 'Holding line, then (ms)'),
+  { path: 'stopDelaysMs', flag: '--stop-delay', label: 'Stop delay (ms)', kind: 'numbers' },
+  number('fillerMs', '--filler', 'Filler pause (ms)'),
+  number('holdingMs', '--holding', 'Holding pause (ms)'),
   number('rampMs', '--ramp', 'Fade in (ms)', '0'),
   number('noiseDbov', '--noise', 'Noise (dBov)', 'none'),
   number('silentEvery', '--silent-every', 'Silent every nth turn'),
@@ -58,12 +59,19 @@ const ENGINE: readonly FieldSpec[] = [
 ];
 
 const CALLERS_OWN = ['--take-call', '--caller-id', '--header', '--dtmf', '--ring-timeout'];
-const SIP_END = [...SIP.filter(({ flag }) => !CALLERS_OWN.includes(flag)), text('fault', '--fault', 'Fault', 'none')];
+const SIP_END = [
+  ...SIP.filter(({ flag }) => !CALLERS_OWN.includes(flag)),
+  text('fault', '--fault', 'Fault', 'none'),
+  TRANSFER_LINE,
+];
+
+const DEVICE_END = DEVICE.map((field) => (field.flag === '--level' ? { ...field, placeholder: '0' } : field));
 
 export function sectionsOf(listen: string): { title: string; fields: readonly FieldSpec[] }[] {
   return [
     { title: 'Manner', fields: MANNER },
     ...(isWebsocketAddress(listen) ? [{ title: 'Mock engine', fields: ENGINE }] : []),
+    ...(/^device:/i.test(listen) ? [{ title: 'Audio device', fields: DEVICE_END }] : []),
     ...(/^(sips?:|$)/i.test(listen) ? [{ title: 'SIP', fields: SIP_END }] : []),
   ];
 }

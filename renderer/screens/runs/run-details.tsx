@@ -46,6 +46,27 @@ function NotesFields({ run, id }: { run: LibraryRun; id: string }): JSX.Element 
   );
 }
 
+function Baseline({ folder, others }: { folder: string; others: readonly LibraryRun[] }): JSX.Element {
+  const [baseline, setBaseline] = useState('');
+  return (
+    <Field label="Compare with a baseline">
+      <span class="row with-button">
+        <select value={baseline} onChange={({ currentTarget }) => setBaseline(currentTarget.value)}>
+          <option value="">Choose a run…</option>
+          {others.map((other) => (
+            <option key={other.folder} value={other.folder}>
+              {[other.head && dateTime(other.head.started_unix_ms), runName(other), ...other.labels].join(' · ')}
+            </option>
+          ))}
+        </select>
+        <Button disabled={!baseline} onClick={() => show({ kind: 'comparison', paths: [baseline, folder] })}>
+          Compare
+        </Button>
+      </span>
+    </Field>
+  );
+}
+
 export function RunDetails({ run, others }: { run: LibraryRun; others: readonly LibraryRun[] }): JSX.Element {
   const { folder, head, damage, summaries } = run;
   const mayBeLive = running.use() !== undefined && summaries.length === 0;
@@ -79,23 +100,7 @@ export function RunDetails({ run, others }: { run: LibraryRun; others: readonly 
           <Figures key={index} {...summary} />
         ))}
       {head && !damage && <NotesFields run={run} id={head.id} />}
-      {others.length > 0 && (
-        <Field label="Compare with a baseline">
-          <select
-            value=""
-            onChange={({ currentTarget }) =>
-              currentTarget.value && show({ kind: 'comparison', paths: [currentTarget.value, folder] })
-            }
-          >
-            <option value="">Choose a run…</option>
-            {others.map((other) => (
-              <option key={other.folder} value={other.folder}>
-                {[other.head && dateTime(other.head.started_unix_ms), runName(other), ...other.labels].join(' · ')}
-              </option>
-            ))}
-          </select>
-        </Field>
-      )}
+      {others.length > 0 && <Baseline folder={folder} others={others} />}
     </aside>
   );
 }
