@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit as users do, outside the checkout, and runs the demo and the library from each install.
-# With --no-compiler, the PATH holds only what npm needs, so that the audio device's addon cannot be built.
+# With --no-compiler, the PATH holds only what npm and git need, so that the audio device's addon cannot be built.
 set -euo pipefail
 repository=$(git rev-parse --show-toplevel)
 work=$(mktemp -d)
@@ -15,7 +15,7 @@ bare=$PATH
 if [[ ${1-} == --no-compiler ]]; then
   bare=$work/bin
   mkdir "$bare"
-  for program in node npm git sh env; do ln -s "$(command -v $program)" "$bare"; done
+  for program in node npm git sh env basename sed uname; do ln -s "$(command -v $program)" "$bare"; done
 fi
 
 try() {

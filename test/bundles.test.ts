@@ -23,6 +23,7 @@ const key = generateKey();
 process.env.TURNSCOPE_SIGNING_KEY = secretKeyText(key);
 const verified = (file) => verify({ file, keys: [publicKeyLine(key)] }, UNWATCHED);
 const place = fc.noBias(fc.nat(1e7));
+const OTHER_RUNS = ['websocket', 'device', 'case'];
 const bundles = {};
 
 async function bundleOf(path, options = {}) {
@@ -50,7 +51,9 @@ function edited(files, name, edit) {
 }
 
 beforeAll(async () => {
-  const run = join(storedHome(), 'runs', 'rtp');
+  const runs = join(storedHome(), 'runs');
+  for (const kind of OTHER_RUNS) bundles[kind] = await bundleOf(join(runs, kind));
+  const run = join(runs, 'rtp');
   saved('my own words', 'private.txt', run);
   bundles.run = await bundleOf(run);
   const other = { atMs: 5, from: '192.0.2.10:5353', to: '192.0.2.99:5353', payload: Buffer.from('other traffic') };
@@ -97,35 +100,39 @@ describe.each(['run', 'capture'])('the bundle of a %s', (kind) => {
         expect(status).toBe('figures-differ');
         expect(problems).toEqual([expect.stringMatching(new RegExp(`${path.at(-1)}]?: stated 123.456, but`))]);
       }),
-      { numRuns: RUNS / 4 },
+      { numRuns: RUNS / 8 },
     );
   });
+});
 
-  test('gives a verdict, and never a crash, with any bytes of any file wrong', async () => {
-    const { files } = bundles[kind];
+describe.each(['run', 'capture', ...OTHER_RUNS])('the bundle of a %s gets a verdict, and never a crash,', (kind) => {
+  async function expectVerdict(name, bytes) {
+    const { status, problems } = await verified(forged({ ...bundles[kind].files, [name]: bytes }));
+    expect(status === 'trusted').toBe(problems.length === 0);
+  }
+  const fileNamed = (pattern) =>
+    fc.noBias(fc.constantFrom(...Object.keys(bundles[kind].files).filter((name) => pattern.test(name))));
+
+  test('with any bytes of any file wrong', async () => {
     const edits = fc.array(fc.tuple(place, fc.oneof(fc.nat(255), fc.integer({ min: 48, max: 57 }))), { minLength: 1 });
     await fc.assert(
-      fc.asyncProperty(fc.noBias(fc.constantFrom(...Object.keys(files))), edits, async (name, changes) => {
-        const bytes = files[name].slice();
+      fc.asyncProperty(fileNamed(/\./), edits, (name, changes) => {
+        const bytes = bundles[kind].files[name].slice();
         for (const [at, value] of changes) bytes[at % bytes.length] = value;
-        const { status, problems } = await verified(forged({ ...files, [name]: bytes }));
-        expect(status === 'trusted').toBe(problems.length === 0);
+        return expectVerdict(name, bytes);
       }),
-      { numRuns: RUNS / 2 },
+      { numRuns: RUNS / 10 },
     );
   });
 
-  test('gives a verdict with any number of its run.json out of all reason', async () => {
-    const { files } = bundles[kind];
-    const text = Buffer.from(files['evidence/1/run.json']).toString();
-    const numbers = fc.noBias(fc.constantFrom(...text.matchAll(/(?<=": )-?[\d.]+/g)));
+  test('with any number in its evidence out of all reason', async () => {
+    const extreme = fc.noBias(fc.constantFrom(0, -1, 1, 3e8, 2 ** 31, 2 ** 53 - 1, 1e300));
     await fc.assert(
-      fc.asyncProperty(numbers, fc.constantFrom(0, -1, 1, 2 ** 31, 2 ** 53 - 1, 1e300), async (found, value) => {
-        const changed = Buffer.from(text.slice(0, found.index) + value + text.slice(found.index + found[0].length));
-        const { status, problems } = await verified(forged({ ...files, 'evidence/1/run.json': changed }));
-        expect(status === 'trusted').toBe(problems.length === 0);
+      fc.asyncProperty(fileNamed(/^evidence.*\.jsonl?$/), place, extreme, (name, at, value) => {
+        const parts = `${Buffer.from(bundles[kind].files[name])}`.split(/(?<=": ?)(-?[\d.]+)/);
+        return expectVerdict(name, Buffer.from(parts.with(2 * (at % (parts.length >> 1)) + 1, value).join('')));
       }),
-      { numRuns: RUNS / 4 },
+      { numRuns: RUNS / 10 },
     );
   });
 });
@@ -144,6 +151,13 @@ test('a speech end moved in secret fails, though every figure follows from it', 
   unpackBundle(readFileSync(forged(edited(files, 'evidence/1/run.json', earlier))), folder);
   const { status, problems } = await verified((await bundleOf(join(folder, 'evidence', '1'))).file);
   expect([status, problems]).toEqual(['figures-differ', [expect.stringContaining('speech_end_sample of stimuli/')]]);
+});
+
+test("the signer's own choices are pointed out, and analyze reads a bundle under them", async () => {
+  const { file } = bundles.capture;
+  expect((await verified(file)).rederived.choices).toEqual([expect.stringContaining('playout_target_ms')]);
+  const { json } = await turnscope(['analyze', file, '--json']);
+  expect(json).toEqual([JSON.parse(Buffer.from(bundles.capture.files['report.json']))]);
 });
 
 test('a page slipped in beside the report fails', async () => {

@@ -14,7 +14,7 @@ export function parseJson(text: string, source: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(`${source} is not JSON: ${(error as Error).message}`);
+    throw new InputError(`${source} is not JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`);
   }
 }
 

@@ -1,4 +1,5 @@
 // Runs, captures and recordings that are open in the window, which asks for their calls one at a time.
+import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import { analysisSettingsSchema } from '../../engine/analysis/settings.ts';
 import { HeldInputs } from '../../engine/capture/held-inputs.ts';
@@ -6,7 +7,9 @@ import { findInputs, type Input } from '../../engine/capture/inputs.ts';
 import { isRunFolder } from '../../engine/capture/run-folder.ts';
 import type { CallTracks } from '../../engine/capture/track.ts';
 import { InputError, validated } from '../../engine/errors.ts';
+import { isBundleName } from '../../engine/report/bundle/name.ts';
 import type { Report } from '../../engine/report/schema.ts';
+import { homeFolder, homePath } from '../../native/home.ts';
 import { analyze } from './analyze.ts';
 import {
   type AnalyzeEvent,
@@ -26,7 +29,7 @@ interface OpenRun {
 
 interface OpenResult extends AnalyzeResult {
   readonly handle: string;
-  /** Every path is a run folder, so there is nothing to import. */
+  /** Every path is a run folder or a bundle, so there is nothing to import. */
   readonly isStored: boolean;
 }
 
@@ -39,6 +42,17 @@ const MOST_INPUTS_HELD_AT_ONCE = 4;
 
 const open = new Map<string, OpenRun>();
 
+/** Where each open bundle lies unpacked, under its handle. What a killed process left there goes at the next start. */
+const UNPACKED = 'opened';
+const removeUnpacked = (...handle: string[]): void =>
+  rmSync(homePath(UNPACKED, ...handle), { recursive: true, force: true });
+removeUnpacked();
+
+async function unpacked(options: CheckedAnalyzeOptions, handle: string): Promise<CheckedAnalyzeOptions> {
+  if (!options.paths.some(isBundleName)) return options;
+  return (await import('./reports/sources.ts')).unpackedInto(homeFolder(UNPACKED, handle), options);
+}
+
 function runOf(handle: string): OpenRun {
   const run = open.get(handle);
   if (!run) throw new InputError('The process that held this run has ended. Close the run, and open it again.');
@@ -46,18 +60,21 @@ function runOf(handle: string): OpenRun {
 }
 
 export const openRun: Job<AnalyzeOptions, AnalyzeEvent, OpenResult> = async (input, control) => {
-  const options = { ...validated(analyzeOptionsSchema, input, 'analyze'), out: undefined };
-  const { inputs } = await findInputs(options.paths, options.pair);
-  const held = new HeldInputs(options.choices);
+  const given = { ...validated(analyzeOptionsSchema, input, 'analyze'), out: undefined };
+  const handle = crypto.randomUUID();
+  let held: HeldInputs | undefined;
   try {
+    const options = await unpacked(given, handle);
+    const { inputs } = await findInputs(options.paths, options.pair);
+    held = new HeldInputs(options.choices);
     const result = await analyze(options, inputs.length > MOST_INPUTS_HELD_AT_ONCE ? control : { ...control, held });
     // What was finished before a stop would pass for the whole.
     control.signal.throwIfAborted();
-    const handle = crypto.randomUUID();
     open.set(handle, { options, reports: result.reports, inputs, held });
-    return { ...result, handle, isStored: options.paths.every(isRunFolder) };
+    return { ...result, handle, isStored: given.paths.every((path) => isRunFolder(path) || isBundleName(path)) };
   } catch (error) {
-    held.close();
+    held?.close();
+    removeUnpacked(handle);
     throw error;
   }
 };
@@ -79,4 +96,5 @@ export async function closeRun(input: z.input<typeof handleSchema>): Promise<voi
   const { handle } = validated(handleSchema, input, 'Close');
   open.get(handle)?.held.close();
   open.delete(handle);
+  removeUnpacked(handle);
 }

@@ -17,7 +17,13 @@ export interface Verification {
   /** What the signer stated. It is given only where the signature holds. */
   readonly signed?: Partial<Provenance>;
   /** Of a bundle whose figures were worked out again from its captures. */
-  readonly rederived?: { readonly calls: number; readonly turns: number; readonly headlines: readonly string[] };
+  readonly rederived?: {
+    readonly calls: number;
+    readonly turns: number;
+    readonly headlines: readonly string[];
+    /** What the signer chose that shapes the figures, and that no capture can show to be right. */
+    readonly choices: readonly string[];
+  };
   /** Each file or figure that is not as it should be. */
   readonly problems: readonly string[];
 }
@@ -36,7 +42,7 @@ function advice({ status, public_key, file }: Verification): string | undefined 
   const content = public_key
     ? 'It matches the key that it names, but anyone can make a key.'
     : 'Without that key, nothing can be said of the content.';
-  return `${content} Get the signer's public key by another way than this file, and give it with --key.`;
+  return `${content} Get the signer's public key by another way than this file, and give it (in a terminal, with --key).`;
 }
 
 export function verificationSummary(verification: Verification): Block[] {
@@ -53,7 +59,13 @@ export function verificationSummary(verification: Verification): Block[] {
   return [
     title(file),
     text(label, tone),
-    ...facts([['Key', key_id], ...provenanceFacts(signed), ['Figures', agreed], ['Next', advice(verification)]]),
+    ...facts([
+      ['Key', key_id],
+      ...provenanceFacts(signed),
+      ['Figures', agreed],
+      ['On trust', rederived?.choices.join('\n'), 'caution'],
+      ['Next', advice(verification)],
+    ]),
     ...section('What differs', problems.length > 0 ? [text(shown.join('\n'))] : []),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isBundleName } from '../../../engine/report/bundle/name.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { EXIT, print, printError, printJson, remark } from '../output.ts';
 import { addSourceOptions, type SourceFlags, sourceOptions } from '../source-options.ts';
@@ -12,8 +13,10 @@ const MOST_REFUSALS_SHOWN = 50;
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const options = { ...sourceOptions(flags), paths, out: flags.out };
-  const [{ analyze }, { analyzeProgress }, { jsonLinesOf, succeeded }] = await Promise.all([
-    import('../../jobs/analyze.ts'),
+  const [analyze, { analyzeProgress }, { jsonLinesOf, succeeded }] = await Promise.all([
+    paths.some(isBundleName)
+      ? import('../../jobs/reports/sources.ts').then((job) => job.analyzeBundles)
+      : import('../../jobs/analyze.ts').then((job) => job.analyze),
     import('../views/analyze.ts'),
     import('../views/outcome.ts'),
   ]);
@@ -51,7 +54,10 @@ export function analyzeCommand(program: Command): void {
     .command('analyze')
     .summary('find the latency in runs, captures, recordings and traces')
     .description('Find the latency in runs, packet captures, recordings and traces.')
-    .argument('<paths...>', 'run folders, pcap, pcapng, WAV, FLAC, MP3 or Ogg Opus files, traces, or folders of them');
+    .argument(
+      '<paths...>',
+      'run folders, bundles, pcap, pcapng, WAV, FLAC, MP3 or Ogg Opus files, traces, or folders of them',
+    );
   addSourceOptions(command)
     .option('--out <dir>', 'keep the calls as a run folder, to export, verify or open')
     .option('--json', 'print one JSON object for each report and trace')

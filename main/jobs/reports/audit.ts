@@ -37,6 +37,15 @@ function againstStated(folder: string, reports: readonly Report[]): string[] {
   return isOtherVersion && problems.length > 0 ? [remedy, ...problems] : problems;
 }
 
+function choicesIn({ measurement, subject }: Report): string[] {
+  const { declaration, non_standard } = measurement;
+  return [
+    ...(declaration ? [`A declared offset of ${declaration.offset_ms} ms is taken out: ${declaration.evidence}`] : []),
+    ...(non_standard.length > 0 ? [`These settings are not the standard ones: ${non_standard.join(', ')}.`] : []),
+    ...subject.stimuli.flatMap(({ id, moved }) => (moved ? `The signer placed the speech end of ${id}.` : [])),
+  ];
+}
+
 async function audit(zip: Buffer, folder: string, control: JobControl<AnalyzeEvent>): Promise<Audit> {
   const { source, changed } = openBundle(zip, folder);
   // A page or a table slipped in beside the report would carry figures that nothing has checked.
@@ -57,6 +66,10 @@ async function audit(zip: Buffer, folder: string, control: JobControl<AnalyzeEve
     calls: reports.reduce((sum, { calls }) => sum + calls.length, 0),
     turns: reports.reduce((sum, { measurements }) => sum + measurements.length, 0),
     headlines: reports.map((report) => `${report.subject.sut_identifier}: ${headline(report)}`),
+    choices: [
+      ...new Set(reports.flatMap(choicesIn)),
+      ...refusals.map(({ reason }) => `Left out: ${reason.replaceAll(folder + sep, '')}`),
+    ],
   };
   return { rederived, problems: [] };
 }

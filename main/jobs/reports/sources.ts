@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { amended } from '../../../engine/capture/choices.ts';
 import { headOf } from '../../../engine/capture/file-bytes.ts';
-import { InputError } from '../../../engine/errors.ts';
+import { InputError, validated } from '../../../engine/errors.ts';
 import { REPORT_FILE } from '../../../engine/report/bundle/contents.ts';
 import { isZip, MOST_MB } from '../../../engine/report/bundle/zip.ts';
 import { type AnyReport, anyReportSchema } from '../../../engine/report/foreign.ts';
@@ -16,12 +16,13 @@ import { withScratchFolder } from '../../../native/scratch.ts';
 import { analyze } from '../analyze.ts';
 import {
   type AnalyzeEvent,
+  type AnalyzeOptions,
   type AnalyzeResult,
   analyzeOptionsSchema,
   type CheckedAnalyzeOptions,
 } from '../analyze-options.ts';
 import { KEPT_TRACES } from '../analyze-traces.ts';
-import type { JobControl } from '../job.ts';
+import type { Job, JobControl } from '../job.ts';
 import { type Judging, judgingOf, openBundle } from './bundle.ts';
 
 type Control = JobControl<AnalyzeEvent>;
@@ -32,11 +33,15 @@ export interface Sources {
   readonly reportFiles: readonly { readonly path: string; readonly text: string }[];
 }
 
-/** A trace is JSON too, so a report is known by the name of its format. */
+const FORMAT_NAME = /"mrl-report\\?\//;
+
+/** A trace is JSON too, and may be larger, so a report is known by the name of its format, wherever that stands. */
 function reportText(path: string, head: Buffer): string | undefined {
-  if (!/^\s*[[{]/.test(head.toString())) return undefined;
+  if (isZip(head)) return undefined;
+  const mayBeOne = /^\s*[[{]/.test(head.toString()) && statSync(path).size <= LARGEST_REPORT_MB * 2 ** 20;
+  if (!mayBeOne && !FORMAT_NAME.test(head.toString())) return undefined;
   const text = readText(path, LARGEST_REPORT_MB);
-  return /"mrl-report\\?\//.test(text) ? text : undefined;
+  return FORMAT_NAME.test(text) ? text : undefined;
 }
 
 /** `analyze --out` of live runs leaves a folder with a report and no calls in it. */
@@ -64,37 +69,48 @@ function unbundled(path: string, folder: string): CheckedAnalyzeOptions {
   }
 }
 
+/** Bundles are unpacked into `scratch`. */
+async function sourcesIn(scratch: string, given: CheckedAnalyzeOptions): Promise<Sources> {
+  const paths: string[] = [];
+  const reportFiles: Sources['reportFiles'][number][] = [];
+  const recipes: Judging[] = [];
+  for (const [at, named] of given.paths.entries()) {
+    const { path, head, text } = await readSource(named);
+    if (text !== undefined) reportFiles.push({ path, text });
+    else {
+      const bundle = isZip(head) ? unbundled(path, join(scratch, `${at}`)) : undefined;
+      paths.push(...(bundle?.paths ?? [path]));
+      recipes.push(judgingOf(bundle ?? {}));
+    }
+  }
+  const [recipe = judgingOf({})] = recipes;
+  const own = judgingOf(given);
+  if (recipes.some((other) => !isDeepStrictEqual(other, recipe)))
+    throw new InputError('A bundle among these was made with other options than the rest. Take it by itself.');
+  if (reportFiles.length > 0 && (given.joins.length > 0 || !isDeepStrictEqual(own, judgingOf({}))))
+    throw new InputError(`${reportFiles[0].path} is a finished report. To judge it in another way, give its run.`);
+  const [choices, trace] = [amended(recipe.choices, own.choices), { ...recipe.trace, ...own.trace }];
+  return { raw: { ...recipe, ...own, choices, trace, pair: given.pair, joins: given.joins, paths }, reportFiles };
+}
+
 /** Bundles stay unpacked for as long as `use` runs. */
 export function withSources<Result>(
   given: CheckedAnalyzeOptions,
   use: (sources: Sources) => Promise<Result>,
 ): Promise<Result> {
-  return withScratchFolder(async (scratch) => {
-    const paths: string[] = [];
-    const reportFiles: Sources['reportFiles'][number][] = [];
-    const recipes: Judging[] = [];
-    for (const [at, named] of given.paths.entries()) {
-      const { path, head, text } = await readSource(named);
-      if (text !== undefined) reportFiles.push({ path, text });
-      else {
-        const bundle = isZip(head) ? unbundled(path, join(scratch, `${at}`)) : undefined;
-        paths.push(...(bundle?.paths ?? [path]));
-        recipes.push(judgingOf(bundle ?? {}));
-      }
-    }
-    const [recipe = judgingOf({})] = recipes;
-    const own = judgingOf(given);
-    if (recipes.some((other) => !isDeepStrictEqual(other, recipe)))
-      throw new InputError('A bundle among these was made with other options than the rest. Take it by itself.');
-    if (reportFiles.length > 0 && (given.joins.length > 0 || !isDeepStrictEqual(own, judgingOf({}))))
-      throw new InputError(`${reportFiles[0].path} is a finished report. To judge it in another way, give its run.`);
-    const [choices, trace] = [amended(recipe.choices, own.choices), { ...recipe.trace, ...own.trace }];
-    return use({
-      raw: { ...recipe, ...own, choices, trace, pair: given.pair, joins: given.joins, paths },
-      reportFiles,
-    });
-  });
+  return withScratchFolder(async (scratch) => use(await sourcesIn(scratch, given)));
 }
+
+/** The options under which `analyze` reads the bundles among the paths. */
+export async function unpackedInto(scratch: string, given: CheckedAnalyzeOptions): Promise<CheckedAnalyzeOptions> {
+  const { raw, reportFiles } = await sourcesIn(scratch, given);
+  return { ...raw, paths: [...raw.paths, ...reportFiles.map(({ path }) => path)], out: given.out };
+}
+
+export const analyzeBundles: Job<AnalyzeOptions, AnalyzeEvent, AnalyzeResult> = (input, control) =>
+  withScratchFolder(async (scratch) =>
+    analyze(await unpackedInto(scratch, validated(analyzeOptionsSchema, input, 'analyze')), control),
+  );
 
 async function isFinished({ paths }: CheckedAnalyzeOptions): Promise<boolean> {
   for (const path of paths) if ((await readSource(path)).text === undefined) return false;

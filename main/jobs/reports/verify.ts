@@ -1,6 +1,7 @@
 // Whether a file is as its signer left it, and whether the figures of a bundle follow from its captures.
 import { existsSync } from 'node:fs';
 import { validated } from '../../../engine/errors.ts';
+import { isBundleName } from '../../../engine/report/bundle/name.ts';
 import { isZip, MOST_MB } from '../../../engine/report/bundle/zip.ts';
 import { readBytes, readText } from '../../../engine/report/read-file.ts';
 import { givenKey, trustedKeys } from '../../../engine/report/signing/keys.ts';
@@ -20,7 +21,7 @@ export const verify: Job<VerifyOptions, AnalyzeEvent, Verification> = async (inp
     ? judgeSignature(content, readText(signatureFile, 1), keys)
     : { status: 'unsigned' as const };
   // An unzip program opens an archive whatever comes before it, so the name counts as much as the first bytes.
-  if (!isZip(content) && !/\.zip$/i.test(file)) return { file, ...signature, problems: [] };
+  if (!isZip(content) && !isBundleName(file)) return { file, ...signature, problems: [] };
 
   const { auditBundle } = await import('./audit.ts');
   const { fault, ...audit } = await auditBundle(content, control);

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { verificationSummary } from '../../../engine/report/signing/verification.ts';
 import { ask, perform, shell } from '../../app/bridge.ts';
-import { attempt, type Document, toast } from '../../app/state.ts';
+import { attempt, type Document, show, toast } from '../../app/state.ts';
 import { fileName } from '../../app/words.ts';
 import { Blocks } from '../../components/blocks.tsx';
 import { Button } from '../../components/button.tsx';
@@ -43,6 +43,11 @@ export function VerificationScreen({ document }: { document: Document }): JSX.El
         <Button kind="quiet" onClick={() => setKeys([...keys])}>
           Verify again
         </Button>
+        {verification?.rederived && (
+          <Button kind="quiet" onClick={() => show({ kind: 'analysis', paths: [verification.file] })}>
+            Open its calls
+          </Button>
+        )}
         {verification?.rederived && <RunActions source={{ paths: [verification.file] }} document={document} />}
       </header>
       {verified.state === 'busy' && <Busy title="Verifying" />}

@@ -1,0 +1,3 @@
+export function isBundleName(path: string): boolean {
+  return /\.zip$/i.test(path);
+}
