@@ -8,7 +8,7 @@ import { withConnector } from '../test/support/connector.ts';
 import { startTurnscope, turnscope } from './cli.ts';
 import { report } from './row.ts';
 
-const [CALLS, TURNS] = [10, 5];
+const [CALLS, TURNS] = [14, 3];
 const QUICK = ['--stimulus', 'probe', '--patience', 0, '--greeting-wait', 200, '--no-calibrate', '--json'];
 const FAULTS = { uplinkMs: 83, downlinkMs: 141 };
 

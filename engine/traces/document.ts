@@ -4,6 +4,7 @@ import type { Bound } from '../report/schema.ts';
 import { grouped, percentile } from '../report/statistics.ts';
 import { counted, figure, milliseconds, percent, signed } from '../report/words.ts';
 import type { Breakdown } from './breakdown.ts';
+import { UNIX_MS_FROM } from './fields.ts';
 import { type Spread, type StageSummary, TRACE_OUTCOMES, type Trace } from './schema.ts';
 import {
   describeAudioChange,
@@ -86,6 +87,14 @@ export function traceSummary(trace: Trace): Block[] {
   ];
 }
 
+/** A recording has no clock, and counts from its own start. */
+function describeOffset(offsetMs: number): string {
+  const start = offsetMs > UNIX_MS_FROM ? new Date(offsetMs).toJSON() : undefined;
+  return start
+    ? `The audio starts at ${start} on the trace's clock.`
+    : `${signed(offsetMs, 0)} ms, the trace's less the run's`;
+}
+
 function findings({ waterfalls, clock_offset_ms }: Breakdown): Block[] {
   const changes = grouped(
     waterfalls.flatMap((turn) => turn.audio_changes ?? []),
@@ -93,10 +102,7 @@ function findings({ waterfalls, clock_offset_ms }: Breakdown): Block[] {
   );
   return facts([
     ['Endpointer', describeEndpointer(waterfalls)],
-    [
-      'Clock offset',
-      clock_offset_ms === undefined ? undefined : `${signed(clock_offset_ms, 0)} ms, the trace's less the run's`,
-    ],
+    ['Clock offset', clock_offset_ms === undefined ? undefined : describeOffset(clock_offset_ms)],
     ...[...changes.values()].map((alike) => {
       const sizes = alike.flatMap(({ by_ms }) => by_ms ?? []);
       const typical = { ...alike[0], by_ms: sizes.length > 0 ? percentile(sizes, 50) : undefined };

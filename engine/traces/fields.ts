@@ -38,7 +38,7 @@ export function measured(value: unknown, scale = 1): number | undefined {
 
 const DATE_TIME = /(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))?(Z|[+-]\d\d:?\d\d)?/;
 /** As seconds this is the year 5138, and as milliseconds 1973. */
-const UNIX_MS_FROM = 1e11;
+export const UNIX_MS_FROM = 1e11;
 
 /** Unix milliseconds, from Unix seconds or milliseconds, or from the first date and time in a text. */
 export function instantOf(value: unknown): number | undefined {

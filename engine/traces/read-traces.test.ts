@@ -101,6 +101,14 @@ test.each([
     ],
   ],
   [
+    'Python records with a NaN',
+    [
+      '{"type": "eou_metrics", "speech_id": "a", "end_of_utterance_delay": 0.5, "transcription_delay": NaN}',
+      '{"type": "llm_metrics", "speech_id": "a", "ttft": 0.4, "tokens_per_second": Infinity}',
+      '{"type": "tts_metrics", "speech_id": "a", "ttfb": 0.12}',
+    ],
+  ],
+  [
     'Python records from before 1.0',
     [{ end_of_utterance_delay: 0.5 }, { ttft: 0.4 }, { ttfb: 0.12 }].map((each) => ({ ...each, sequence_id: 'a' })),
   ],

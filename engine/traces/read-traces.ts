@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import { isUrl } from '../capture/inputs.ts';
 import { explain, InputError, validated } from '../errors.ts';
 import { textOf } from './fields.ts';
 import type { TraceOptions } from './options.ts';
@@ -64,9 +66,14 @@ function withOptions(trace: Found, options: TraceOptions): Trace {
   return { ...about, given_clock_offset_ms: clockOffsetMs, ledger: ledgerOf(turns), summary: summarise(turns), turns };
 }
 
+/** A trace is handed on in reports, which should not show the folders of this machine. */
+function shortName(name: string): string {
+  return isUrl(name) ? name : basename(name);
+}
+
 function describeDamage(name: string, [first, ...others]: readonly number[]): string {
   const more = others.length > 0 ? `, and at ${others.length} more,` : '';
-  return `${name}: the JSON at line ${first}${more} is broken or cut off, and was left out.`;
+  return `${shortName(name)}: the JSON at line ${first}${more} is broken or cut off, and was left out.`;
 }
 
 class Gathering {
@@ -105,7 +112,14 @@ class Gathering {
       .map(({ reader: { source, title }, collector, files }): Found => {
         const { turns, notes } = collector.finish();
         const damage = [...files].flatMap((file) => this.#damage.get(file) ?? []);
-        return { schema: TRACE_SCHEMA, source, title, files: [...files], notes: [...notes, ...damage], turns };
+        return {
+          schema: TRACE_SCHEMA,
+          source,
+          title,
+          files: [...files].map(shortName),
+          notes: [...notes, ...damage],
+          turns,
+        };
       });
     return { traces: [...this.#saved, ...found].map((trace) => withOptions(trace, options)), unread: this.#unread };
   }

@@ -1,4 +1,5 @@
 // Text → records. JSON Lines and logs are streamed; only JSON that spans lines is held whole.
+import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../errors.ts';
 import { isFields, parsed } from './fields.ts';
@@ -12,6 +13,8 @@ const SNIFFED_BYTES = 64;
 const OPENS_DOCUMENT = /^(?:\{\s*$|\[\s*(?:$|\{))/;
 /** Any other line ends such JSON, so that a stray bracket in a log cannot swallow the rest. */
 const IN_DOCUMENT = /^(?:$|[\s{}\],"]|\[\s*(?:$|[[\]{"]))/;
+/** Python's json module writes these, which are not JSON. */
+const PYTHON_NON_NUMBERS = /-?\b(?:NaN|Infinity)\b/g;
 /** The members by which a record says what it is. The values at the end of a log line have none of them. */
 const NAMES_OF_KIND = ['type', 'format', 'message', 'msg', 'processor', 'record'];
 
@@ -31,7 +34,7 @@ export class RecordSplitter {
   readonly damaged: number[] = [];
   readonly #origin: string;
   readonly #emit: (record: TraceRecord) => void;
-  readonly #decoder = new TextDecoder();
+  readonly #decoder = new StringDecoder();
   #rest = '';
   #line = 0;
   #begun = false;
@@ -45,7 +48,7 @@ export class RecordSplitter {
   /** False if the file turns out not to be text, so that no more of it need be read. */
   write(bytes: Uint8Array): boolean {
     if (this.#line === 0 && this.#rest === '' && bytes.subarray(0, SNIFFED_BYTES).includes(0)) return false;
-    const lines = this.#decoder.decode(bytes, { stream: true }).split('\n');
+    const lines = this.#decoder.write(bytes).split('\n');
     lines[0] = this.#rest + lines[0];
     this.#rest = lines.pop() ?? '';
     for (const line of lines) this.#take(line);
@@ -58,7 +61,7 @@ export class RecordSplitter {
   }
 
   end(): void {
-    this.#take(this.#rest + this.#decoder.decode());
+    this.#take(this.#rest + this.#decoder.end());
     this.#closeDocument();
   }
 
@@ -89,7 +92,7 @@ export class RecordSplitter {
   }
 
   #emitJson(text: string): boolean {
-    const value = parsed(text);
+    const value = parsed(text) ?? parsed(text.replace(PYTHON_NON_NUMBERS, 'null'));
     if (isFields(value)) this.#emit(value);
     else if (Array.isArray(value)) for (const item of value.filter(isFields)) this.#emit(item);
     return value !== undefined;

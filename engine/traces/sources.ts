@@ -1,12 +1,14 @@
 // Where traces come from: files, and a Rasa tracker's URL.
-import { createReadStream, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { type Found, isUrl } from '../capture/inputs.ts';
 import { InputError } from '../errors.ts';
 import { USER_AGENT } from '../instrument.ts';
 import { withoutSecrets } from '../lines/websocket/secrets.ts';
 
-const CHUNK_BYTES = 256 * 1024;
+/** The text of a larger chunk would get pages of its own from the system, each time. */
+const CHUNK_BYTES = 120 * 1024;
 const FETCH_LIMIT_S = 60;
 /** Notes and source code quote log lines too, so in a folder only these names are read. */
 const TRACE_NAME = /\.(?:json|jsonl|ndjson|log|txt|out)(?:\.[\d_-]+)?$|^[^.]+$/i;
@@ -14,6 +16,7 @@ const TRACE_NAME = /\.(?:json|jsonl|ndjson|log|txt|out)(?:\.[\d_-]+)?$|^[^.]+$/i
 export interface TraceInput {
   /** With no secret in it. */
   readonly name: string;
+  /** Each chunk holds only until the next is asked for. */
   bytes(signal?: AbortSignal): AsyncIterable<Uint8Array>;
 }
 
@@ -41,9 +44,24 @@ async function* download(text: string, name: string, signal?: AbortSignal): Asyn
   }
 }
 
+async function* chunksOf(path: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  const file = await open(path);
+  const buffer = Buffer.alloc(CHUNK_BYTES);
+  try {
+    for (;;) {
+      signal?.throwIfAborted();
+      const { bytesRead } = await file.read(buffer);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
 function traceInput(path: string): TraceInput {
   if (!isUrl(path)) {
-    return { name: path, bytes: (signal) => createReadStream(path, { highWaterMark: CHUNK_BYTES, signal }) };
+    return { name: path, bytes: (signal) => chunksOf(path, signal) };
   }
   if (!URL.canParse(path))
     throw new InputError('That is not a URL. Write it as http://HOST:PORT/conversations/ID/tracker.');
