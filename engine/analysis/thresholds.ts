@@ -69,8 +69,8 @@ function speechIn(envelope: Envelope, context: LineContext, speechDbov: number, 
   const softIn = (from: number, to: number): Span[] =>
     roughSoundsIn(envelope, clipped({ from, to }, context.span), soft);
   const reach = envelope.samplesIn(SOFT_SPEECH_MS);
-  const lead = context.promptedFrom === undefined ? reach : 0;
   return joined(vowels, pause).map((loud) => {
+    const lead = loud.to < (context.promptedFrom ?? Number.POSITIVE_INFINITY) ? reach : 0;
     const chains = joined([...softIn(loud.from - lead, loud.from), loud, ...softIn(loud.to, loud.to + reach)], pause);
     return chains.find(({ to }) => to >= loud.to) ?? loud;
   });
