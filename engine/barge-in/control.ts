@@ -3,14 +3,22 @@
 export const LEAST_CONTROLS = 2;
 /** The same words can come out this much shorter. */
 const SLACK_MS = 150;
-/** How seldom an agent that never stops may be taken for one that does, by rank alone. */
-const FALSE_STOPS = 0.005;
 
-/** The next answer may fall as far under the shortest, in proportion, as the longest is over it. */
-export function shortestNaturalMs(controlsMs: readonly number[]): number | undefined {
+/**
+ * The fewer the answers that are under a length, the further under the controls that must lie. `spreads` is how far,
+ * and `chance` how likely so many may be if cutting in does nothing. One answer alone must be under `ALONE_SPREADS`.
+ */
+const BARS = [
+  { spreads: 0, chance: 0.005 },
+  { spreads: 1, chance: 0.2 },
+];
+const ALONE_SPREADS = 3;
+
+/** The shortest control, divided so many times by the ratio of the longest to it. */
+export function underControlsMs(controlsMs: readonly number[], spreads: number): number | undefined {
   if (controlsMs.length < LEAST_CONTROLS) return undefined;
-  const shortestMs = controlsMs.reduce((a, b) => Math.min(a, b));
-  return Math.max(0, shortestMs ** 2 / controlsMs.reduce((a, b) => Math.max(a, b)) - SLACK_MS);
+  const [shortestMs, longestMs] = [Math.min, Math.max].map((pick) => controlsMs.reduce((a, b) => pick(a, b)));
+  return Math.max(0, shortestMs * (shortestMs / longestMs) ** spreads - SLACK_MS);
 }
 
 /** The chance that the `shorter` shortest of all the answers are all among the trials, if cutting in does nothing. */
@@ -20,14 +28,12 @@ function chanceOfRanks(shorter: number, trials: number, controls: number): numbe
   return chance;
 }
 
-/**
- * The length under which an answer, of those that one kind of sound cut into, was cut short. One long answer among the
- * controls would hide every stop, so it is also enough that more of them than chance allows are under all the controls.
- */
+/** The length under which an answer, of those that one kind of sound cut into, was cut short. */
 export function cutShortUnderMs(lengthsMs: readonly number[], controlsMs: readonly number[]): number | undefined {
-  const naturalMs = shortestNaturalMs(controlsMs);
-  if (naturalMs === undefined) return undefined;
-  const underAllMs = controlsMs.reduce((a, b) => Math.min(a, b)) - SLACK_MS;
-  const shorter = lengthsMs.filter((ms) => ms < underAllMs).length;
-  return chanceOfRanks(shorter, lengthsMs.length, controlsMs.length) < FALSE_STOPS ? underAllMs : naturalMs;
+  const met = BARS.find(({ spreads, chance }) => {
+    const underMs = underControlsMs(controlsMs, spreads) ?? 0;
+    const shorter = lengthsMs.filter((ms) => ms < underMs).length;
+    return chanceOfRanks(shorter, lengthsMs.length, controlsMs.length) < chance;
+  });
+  return underControlsMs(controlsMs, met?.spreads ?? ALONE_SPREADS);
 }

@@ -12,7 +12,7 @@ import {
 } from '../conversation/turns.ts';
 import type { Stimulus } from '../stimuli/stimulus.ts';
 import { afterMs, msBetween, type Ns } from '../time.ts';
-import { LEAST_CONTROLS, shortestNaturalMs } from './control.ts';
+import { LEAST_CONTROLS, underControlsMs } from './control.ts';
 import { type Kind, STOPPED_MS } from './schema.ts';
 
 const INTO_ANSWER_MS = { least: 500, most: 2500 };
@@ -52,7 +52,7 @@ export function schedule(
 /** Early enough, where the answers allow it, for a slow stop to come before their natural end. */
 function intoAnswerMs(place: number, controlsMs: readonly number[]): number {
   const { least, most } = INTO_ANSWER_MS;
-  const latestMs = (shortestNaturalMs(controlsMs) ?? 0) - STOPPED_MS;
+  const latestMs = (underControlsMs(controlsMs, 1) ?? 0) - STOPPED_MS;
   return least + place * Math.max(0, Math.min(most, latestMs) - least);
 }
 

@@ -1,6 +1,6 @@
 import { VARIANT_NAMES, type VariantName } from '../../analysis/settings.ts';
 import { NS_PER_MS } from '../../time.ts';
-import type { Measurement } from '../schema.ts';
+import type { Measurement, Report } from '../schema.ts';
 
 export type BoundaryName = 't0' | 't1' | 'playout' | 'contiguous' | 'answer' | 'unprompted' | VariantName;
 
@@ -21,4 +21,15 @@ export function boundariesOf(turn: Measurement): Partial<Record<BoundaryName, nu
     contiguous: at(turn.contiguous_ms),
     answer: at(turn.answer_ms),
   };
+}
+
+/** The instants behind a call's verdict or stop times. */
+export function markedIn({ cases = [], barge_in }: Report, call: number): number[] {
+  const evidence = cases.flatMap((one) => (one.call === call ? one.evidence.map(({ at_ns }) => at_ns) : []));
+  const cuts = (barge_in?.trials ?? []).flatMap((trial) =>
+    trial.call === call && trial.status === 'reported'
+      ? [trial.answer_start_ns, trial.start_ns, trial.end_ns, trial.resumed_ns ?? trial.end_ns]
+      : [],
+  );
+  return [...evidence, ...cuts];
 }

@@ -19,6 +19,8 @@ const PROBE_STRIDE = 37;
 export interface CallWithTurns {
   readonly tracks: CallTracks;
   readonly turns: readonly Measurement[];
+  /** Other instants that the viewer marks. */
+  readonly markedNs?: readonly number[];
 }
 
 export interface EmbeddedCalls {
@@ -28,11 +30,13 @@ export interface EmbeddedCalls {
 }
 
 function embed(calls: readonly CallWithTurns[], fidelity: Fidelity): EmbeddedCalls {
-  const texts = calls.map(({ tracks, turns }) => {
+  const texts = calls.map(({ tracks, turns, markedNs = [] }) => {
     const boundaries = turns.map(boundariesOf);
     const { header, parts } = packCall(tracks, fidelity, {
-      caller: boundaries.flatMap(({ t0 }) => t0 ?? []),
-      agent: boundaries.flatMap(({ t0: _, playout: __, ...rest }) => Object.values(rest).flatMap((ns) => ns ?? [])),
+      caller: boundaries.flatMap(({ t0 }) => t0 ?? []).concat(markedNs),
+      agent: boundaries
+        .flatMap(({ t0: _, playout: __, ...rest }) => Object.values(rest).flatMap((ns) => ns ?? []))
+        .concat(markedNs),
     });
     // Sound has no repeats worth looking for, and this strategy does not look.
     const sound = parts.map((part) => deflateRawSync(part, { strategy: constants.Z_RLE }));

@@ -1,9 +1,11 @@
 // The HTML report: the window's own viewer and a run's data, in one file that can load nothing else.
+
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../../../native/package-files.ts';
 import type { CallTracks } from '../../capture/track.ts';
 import { grouped } from '../statistics.ts';
+import { markedIn } from './boundaries.ts';
 import { embedCalls } from './embed-calls.ts';
 import { callElement, DATA_ELEMENT, type Findings, PAGE_FORMAT, type PageData } from './page-data.ts';
 
@@ -29,6 +31,7 @@ export function htmlPage({ calls = [], audio, paper = false, provenance = [], ..
       id: callElement(report, tracks.call),
       tracks,
       turns: turns.get(tracks.call) ?? [],
+      markedNs: markedIn(findings.reports[report], tracks.call),
     }));
   });
   const embedded = embedCalls(judged, audio);

@@ -9,7 +9,7 @@ type Flags = CallFlags &
   Pick<CasesOptions, 'only' | 'transferLine' | 'key' | 'fault' | 'prove'> & { readonly list?: boolean };
 
 /** The flags of other runs that mean nothing here. */
-const UNUSED = ['--patience', '--timeout', '--playout', '--no-calibrate', '--take-call'];
+const UNUSED = ['--patience', '--timeout', '--playout', '--no-calibrate', '--take-call', '--command-folder'];
 
 async function list(json = false): Promise<void> {
   const [{ listCases }, { FAULTS }, { facts, section }, { terminalText }] = await Promise.all([
@@ -49,5 +49,6 @@ export function casesCommand(program: Command): void {
     .option('--prove', "run each case against the reference responder's good behaviour and its faults");
   withCallFlags(command).action(run);
   for (const option of command.options)
-    if (UNUSED.includes(option.long ?? '') || /websocket/i.test(option.helpGroupHeading ?? '')) option.hideHelp();
+    if (UNUSED.includes(option.long ?? '') || /websocket|device/i.test(option.helpGroupHeading ?? ''))
+      option.hideHelp();
 }

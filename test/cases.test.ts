@@ -1,0 +1,163 @@
+// The SIP cases as a user runs them: proven, through a trunk, encrypted, and against baresip.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { FAULTS } from '../calibration/responder/sip/faults.ts';
+import { findChromium } from '../main/jobs/reports/print-pdf.ts';
+import { blankPage, launchBrowser, showReport } from './support/browser.ts';
+import { hostStalled, scratch, turnscope, withResponder } from './support/cli.ts';
+import { describeWith } from './support/needs.ts';
+import { makeCertificate } from './support/peers/certificate.ts';
+import { BARESIP, startBaresip, startTrunk, TRUNK } from './support/peers.ts';
+
+const LONG = { timeout: 300_000 };
+const LOSING = ['invite-retransmit', 'refer-lost', 'bye-lost'];
+const AT_ONCE = ['--concurrency', 24, '--greeting-wait', 1500];
+const isStalled = ({ reason }) => reason.includes('this host stalled');
+
+/** A case that a stall of the host left open is run again by itself. */
+async function verdictsOf(args, env) {
+  const out = join(scratch(), 'run');
+  let { json: verdicts, stderr } = await turnscope(['cases', ...args, '--json', '--out', out], env);
+  expect(verdicts.length, stderr).toBeGreaterThan(0);
+  for (let tries = 0; tries < 3 && verdicts.some(isStalled); tries++) {
+    const open = [...new Set(verdicts.filter(isStalled).map((each) => each.case))];
+    const again = await turnscope(['cases', ...args, '--json', '--only', open.join()], env);
+    verdicts = [...verdicts.filter((each) => !open.includes(each.case)), ...again.json];
+  }
+  return verdicts;
+}
+
+function expectAllThatApply(verdicts) {
+  expect(verdicts).toHaveLength(24);
+  const others = verdicts.filter(({ verdict }) => verdict !== 'pass');
+  expect(others).toMatchObject(LOSING.map((name) => ({ case: name, verdict: 'inconclusive', applies: false })));
+}
+
+test('the proof gives the expected verdict for every case and every fault', LONG, async () => {
+  const verdicts = await verdictsOf(['--prove']);
+  expect(verdicts.filter(({ verdict, expected }) => verdict !== expected)).toEqual([]);
+  const having = (wanted) => new Set(verdicts.filter(({ verdict }) => verdict === wanted).map((each) => each.case));
+  expect([having('pass').size, having('fail').size]).toEqual([24, 24]);
+  expect(new Set(verdicts.map(({ behaviour }) => behaviour)).size).toBe(FAULTS.length + 1);
+});
+
+describeWith([...TRUNK, ...BARESIP, 'tshark'], 'with other software', () => {
+  const quick = ['--answer', 'short-answer'];
+
+  test.concurrent('those that apply pass through Kamailio and rtpengine', LONG, async ({ onTestFinished }) => {
+    const trunk = await startTrunk();
+    onTestFinished(trunk.stop);
+    const call = (address) =>
+      verdictsOf([trunk.through(address), '--user', 'caller', ...AT_ONCE], { TURNSCOPE_SIP_PASSWORD: trunk.password });
+    expectAllThatApply(await withResponder(quick, call));
+  });
+
+  test.concurrent('those that apply pass over TLS with SRTP', LONG, async () => {
+    const { caFile, certificateFile } = makeCertificate(scratch());
+    const listening = ['--listen', 'sips:127.0.0.1:0', '--certificate', certificateFile, '--srtp', ...quick];
+    expectAllThatApply(
+      await withResponder(listening, (address) => verdictsOf([address, '--ca', caFile, '--srtp', ...AT_ONCE])),
+    );
+  });
+
+  test.concurrent('a baresip that echoes is judged only where it gives ground', LONG, async ({ onTestFinished }) => {
+    const phone = await startBaresip();
+    onTestFinished(phone.stop);
+    const expected = {
+      greeting: ['fail', 'did not speak'],
+      bye: ['pass', 'answered the BYE'],
+      'hold-zero': ['pass', 'no RTP on hold'],
+      'dtmf-info': ['inconclusive', 'only echoes'],
+      refer: ['inconclusive', 'no REFER'],
+      'codec-change': ['pass', 'accepted PCMA'],
+      timer: ['inconclusive', 'no session timer'],
+      'invite-retransmit': ['pass', 'one call'],
+      'late-offer': ['inconclusive', 'only echoes'],
+    };
+    const out = join(scratch(), 'run');
+    const only = ['--only', Object.keys(expected).join()];
+    const { code, json } = await turnscope(['cases', phone.uri('plain'), ...only, ...AT_ONCE, '--out', out, '--json']);
+    if (json.some(isStalled)) throw hostStalled();
+    expect(json.map(({ verdict, reason }) => [verdict, reason])).toEqual(
+      Object.values(expected).map(([verdict, words]) => [verdict, expect.stringContaining(words)]),
+    );
+    expect(code).toBe(1);
+
+    const { capture, evidence } = json.find((each) => each.case === 'codec-change');
+    const filter = `frame.number in {${evidence.map(({ packet }) => packet).join()}}`;
+    const fields = ['sip.Method', 'sip.Status-Code', 'rtp.p_type'].flatMap((name) => ['-e', name]);
+    const seen = execFileSync('tshark', ['-r', join(out, capture), '-Y', filter, '-T', 'fields', ...fields], {
+      stdio: 'pipe',
+    });
+    expect(seen.toString().trim().split(/\s+/).sort()).toEqual(['200', '8', 'INVITE']);
+  });
+});
+
+describe('a run with a failed case', () => {
+  const folder = scratch();
+  const run = join(folder, 'run');
+  const path = (name) => join(folder, name);
+  let live;
+  beforeAll(async () => {
+    const args = ['--only', 'greeting, Hold-Zero', '--fault', 'sends-on-hold', '--out', run, '--json'];
+    live = await turnscope(['cases', 'reference', ...args]);
+  });
+  const whenUnstalled = (body) => (context) => (live.json.some(isStalled) ? context.skip('The host stalled.') : body());
+
+  test(
+    'is judged again the same from its folder, and goes into the exports',
+    whenUnstalled(async () => {
+      expect([live.code, ...live.json.map(({ verdict }) => verdict)]).toEqual([1, 'pass', 'fail']);
+      expect(await turnscope(['analyze', run, '--json'])).toMatchObject({ code: 1, json: live.json });
+      await turnscope(['export', run, '-o', path('cases.csv'), '-o', path('cases.md')]);
+      expect(readFileSync(path('cases.csv'), 'utf8')).toMatch(/^reference,hold-zero,clean,\d,fail,/m);
+      expect(readFileSync(path('cases.md'), 'utf8')).toMatch(/hold-zero.*FAIL/);
+    }),
+  );
+
+  test(
+    'fails a check unless the policy allows it',
+    whenUnstalled(async () => {
+      const exitUnder = async (table) => {
+        writeFileSync(path('policy.toml'), `[cases]\n${table}\n`);
+        return (await turnscope(['check', run, '--policy', path('policy.toml')])).code;
+      };
+      expect(await exitUnder('greeting = "pass"')).toBe(1);
+      expect(await exitUnder('hold-zero = "fail"')).toBe(0);
+      expect(await exitUnder('hold-zeor = "fail"')).toBe(2);
+    }),
+  );
+
+  describeWith({ chromium: findChromium() !== undefined }, 'in the viewer', () => {
+    test(
+      'opens at the packets that show it',
+      whenUnstalled(async () => {
+        await turnscope(['export', run, '-o', path('cases.html')]);
+        const browser = await launchBrowser();
+        try {
+          const { page, errors } = await blankPage(browser);
+          await showReport(page, path('cases.html'));
+          await page.getByRole('button', { name: 'hold-zero' }).click();
+          await page.getByLabel(/^Waveforms of hold-zero; .* over/).waitFor();
+          const { packet } = live.json[1].evidence.at(-1);
+          expect(await page.getByLabel('Details').textContent()).toContain(`#${packet} last RTP`);
+          expect(errors).toEqual([]);
+        } finally {
+          await browser.close();
+        }
+      }),
+    );
+  });
+});
+
+test.each([
+  [[], 'Give a target'],
+  [['reference', '--only', 'hodl'], 'There is no case "hodl"'],
+  [['reference', '--fault', 'sulks'], 'There is no fault "sulks"'],
+  [['rtp://127.0.0.1:9'], 'The cases test SIP'],
+  [['reference', '--key', '12'], 'must be one of 0-9'],
+])('cases %j is refused', async (args, words) => {
+  expect(await turnscope(['cases', ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
+});
