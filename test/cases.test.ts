@@ -97,58 +97,50 @@ describeWith([...TRUNK, ...BARESIP, 'tshark'], 'with other software', () => {
 
 describe('a run with a failed case', () => {
   const folder = scratch();
-  const run = join(folder, 'run');
   const path = (name) => join(folder, name);
-  let live;
+  let [run, live] = [];
   beforeAll(async () => {
-    const args = ['--only', 'greeting, Hold-Zero', '--fault', 'sends-on-hold', '--out', run, '--json'];
-    live = await turnscope(['cases', 'reference', ...args]);
+    const args = ['cases', 'reference', '--only', 'greeting, Hold-Zero', '--fault', 'sends-on-hold', '--json'];
+    for (let tries = 0; tries < 4 && (!live || live.json.some(isStalled)); tries++) {
+      run = path(`run-${tries}`);
+      live = await turnscope([...args, '--out', run]);
+    }
+  }, LONG.timeout);
+
+  test('is judged again the same from its folder, and goes into the exports', async () => {
+    expect([live.code, ...live.json.map(({ verdict }) => verdict)]).toEqual([1, 'pass', 'fail']);
+    expect(await turnscope(['analyze', run, '--json'])).toMatchObject({ code: 1, json: live.json });
+    await turnscope(['export', run, '-o', path('cases.csv'), '-o', path('cases.md')]);
+    expect(readFileSync(path('cases.csv'), 'utf8')).toMatch(/^reference,hold-zero,clean,\d,fail,/m);
+    expect(readFileSync(path('cases.md'), 'utf8')).toMatch(/hold-zero.*FAIL/);
   });
-  const whenUnstalled = (body) => (context) => (live.json.some(isStalled) ? context.skip('The host stalled.') : body());
 
-  test(
-    'is judged again the same from its folder, and goes into the exports',
-    whenUnstalled(async () => {
-      expect([live.code, ...live.json.map(({ verdict }) => verdict)]).toEqual([1, 'pass', 'fail']);
-      expect(await turnscope(['analyze', run, '--json'])).toMatchObject({ code: 1, json: live.json });
-      await turnscope(['export', run, '-o', path('cases.csv'), '-o', path('cases.md')]);
-      expect(readFileSync(path('cases.csv'), 'utf8')).toMatch(/^reference,hold-zero,clean,\d,fail,/m);
-      expect(readFileSync(path('cases.md'), 'utf8')).toMatch(/hold-zero.*FAIL/);
-    }),
-  );
-
-  test(
-    'fails a check unless the policy allows it',
-    whenUnstalled(async () => {
-      const exitUnder = async (table) => {
-        writeFileSync(path('policy.toml'), `[cases]\n${table}\n`);
-        return (await turnscope(['check', run, '--policy', path('policy.toml')])).code;
-      };
-      expect(await exitUnder('greeting = "pass"')).toBe(1);
-      expect(await exitUnder('hold-zero = "fail"')).toBe(0);
-      expect(await exitUnder('hold-zeor = "fail"')).toBe(2);
-    }),
-  );
+  test('fails a check unless the policy allows it', async () => {
+    const exitUnder = async (table) => {
+      writeFileSync(path('policy.toml'), `[cases]\n${table}\n`);
+      return (await turnscope(['check', run, '--policy', path('policy.toml')])).code;
+    };
+    expect(await exitUnder('greeting = "pass"')).toBe(1);
+    expect(await exitUnder('hold-zero = "fail"')).toBe(0);
+    expect(await exitUnder('hold-zeor = "fail"')).toBe(2);
+  });
 
   describeWith({ chromium: findChromium() !== undefined }, 'in the viewer', () => {
-    test(
-      'opens at the packets that show it',
-      whenUnstalled(async () => {
-        await turnscope(['export', run, '-o', path('cases.html')]);
-        const browser = await launchBrowser();
-        try {
-          const { page, errors } = await blankPage(browser);
-          await showReport(page, path('cases.html'));
-          await page.getByRole('button', { name: 'hold-zero' }).click();
-          await page.getByLabel(/^Waveforms of hold-zero; .* over/).waitFor();
-          const { packet } = live.json[1].evidence.at(-1);
-          expect(await page.getByLabel('Details').textContent()).toContain(`#${packet} last RTP`);
-          expect(errors).toEqual([]);
-        } finally {
-          await browser.close();
-        }
-      }),
-    );
+    test('opens at the packets that show it', async () => {
+      await turnscope(['export', run, '-o', path('cases.html')]);
+      const browser = await launchBrowser();
+      try {
+        const { page, errors } = await blankPage(browser);
+        await showReport(page, path('cases.html'));
+        await page.getByRole('button', { name: 'hold-zero' }).click();
+        await page.getByLabel(/^Waveforms of hold-zero; .* over/).waitFor();
+        const { packet } = live.json[1].evidence.at(-1);
+        expect(await page.getByLabel('Details').textContent()).toContain(`#${packet} last RTP`);
+        expect(errors).toEqual([]);
+      } finally {
+        await browser.close();
+      }
+    });
   });
 });
 
