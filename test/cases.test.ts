@@ -148,8 +148,12 @@ test.each([
   [[], 'Give a target'],
   [['reference', '--only', 'hodl'], 'There is no case "hodl"'],
   [['reference', '--fault', 'sulks'], 'There is no fault "sulks"'],
-  [['rtp://127.0.0.1:9'], 'The cases test SIP'],
   [['reference', '--key', '12'], 'must be one of 0-9'],
 ])('cases %j is refused', async (args, words) => {
   expect(await turnscope(['cases', ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
+});
+
+test('a target that is not SIP is refused', async () => {
+  const outcome = await withResponder(['--listen', 'rtp://127.0.0.1:0'], (address) => turnscope(['cases', address]));
+  expect(outcome).toMatchObject({ code: 2, stderr: expect.stringContaining('The cases test SIP') });
 });

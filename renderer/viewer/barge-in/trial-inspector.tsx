@@ -9,11 +9,10 @@ import { NS_PER_S } from '../../../engine/time.ts';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { type Fact, Facts } from '../../components/panel.tsx';
 import { type Exhibit, type Place, stepsThrough, withInstant } from '../inspector/exhibit.ts';
-import { Inspector } from '../inspector/inspector.tsx';
+import { Inspector, type ReportInspectorProps } from '../inspector/inspector.tsx';
 import type { Bracket, Marker, Marks } from '../inspector/scene.ts';
 import { ZoomLink } from '../inspector/zoom-link.tsx';
 import { Standing } from '../results/summary.tsx';
-import type { RunSource } from '../source.ts';
 import { turnName } from '../text.ts';
 import { around, clockText, spanning } from '../waveform/span.ts';
 import { stopTime } from './trial-columns.tsx';
@@ -100,14 +99,7 @@ function exhibitOf(report: Report, { call, atNs }: Place, trials: readonly Trial
   };
 }
 
-interface TrialInspectorProps {
-  readonly source: RunSource;
-  readonly report: Report;
-  readonly place: Place | undefined;
-  readonly onOpen: (place: Place) => void;
-}
-
-export function TrialInspector({ source, report, place: chosen, onOpen }: TrialInspectorProps): JSX.Element {
+export function TrialInspector({ source, report, place: chosen, onOpen }: ReportInspectorProps): JSX.Element {
   const trials = report.barge_in?.trials ?? [];
   const place: Place = chosen ?? trials.at(0) ?? report.calls[0];
   const at = trials.findIndex(({ call, turn }) => call === place.call && turn === (place.turn ?? turn));

@@ -10,10 +10,9 @@ import { NS_PER_MS, NS_PER_S } from '../../../engine/time.ts';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Facts } from '../../components/panel.tsx';
 import { type Exhibit, type Place, stepsThrough, withInstant } from '../inspector/exhibit.ts';
-import { Inspector } from '../inspector/inspector.tsx';
+import { Inspector, type ReportInspectorProps } from '../inspector/inspector.tsx';
 import type { Bracket, Marks } from '../inspector/scene.ts';
 import { ZoomLink } from '../inspector/zoom-link.tsx';
-import type { RunSource } from '../source.ts';
 import { clockText, spanning } from '../waveform/span.ts';
 import { VerdictBadge } from './verdict-badge.tsx';
 
@@ -78,14 +77,7 @@ function exhibitOf(report: Report, { call, atNs }: Place, one: CaseVerdict | und
   };
 }
 
-interface CaseInspectorProps {
-  readonly source: RunSource;
-  readonly report: Report;
-  readonly place: Place | undefined;
-  readonly onOpen: (place: Place) => void;
-}
-
-export function CaseInspector({ source, report, place: chosen, onOpen }: CaseInspectorProps): JSX.Element {
+export function CaseInspector({ source, report, place: chosen, onOpen }: ReportInspectorProps): JSX.Element {
   const { cases: verdicts = [], calls } = report;
   const place: Place = chosen ?? verdicts.find(isUnexpected) ?? verdicts.at(0) ?? calls[0];
   const at = verdicts.findIndex(({ call }) => call === place.call);

@@ -2,11 +2,20 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { VariantName } from '../../../engine/analysis/settings.ts';
 import type { CallTracks } from '../../../engine/capture/track.ts';
+import type { Report } from '../../../engine/report/schema.ts';
 import { Busy, Failure } from '../../components/states.tsx';
 import type { RunSource } from '../source.ts';
 import { useTracks } from '../use-tracks.ts';
-import type { Exhibit, Steps } from './exhibit.ts';
+import type { Exhibit, Place, Steps } from './exhibit.ts';
 import { Stage } from './stage.tsx';
+
+/** What the inspector of one kind of report is given. Until the user has chosen a place, it picks its own. */
+export interface ReportInspectorProps {
+  readonly source: RunSource;
+  readonly report: Report;
+  readonly place: Place | undefined;
+  readonly onOpen: (place: Place) => void;
+}
 
 interface InspectorProps {
   readonly source: RunSource;
