@@ -27,11 +27,13 @@ export function Canvas({ label, class: frame, draw, ...rest }: CanvasProps): JSX
     const { canvas } = context;
     const [width, height] = [size.width, size.height].map((pixels) => Math.round(pixels * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    context.reset();
-    context.scale(devicePixelRatio, devicePixelRatio);
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, size.width + 1, size.height + 1);
     context.font = `11px ${palette.font}`;
     context.textBaseline = 'middle';
+    context.save();
     draw({ context, palette, ...size });
+    context.restore();
   }, [draw, size, palette]);
   return (
     <div class={`canvas-frame ${frame}`}>

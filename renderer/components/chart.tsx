@@ -157,11 +157,11 @@ function Legend({ series }: Pick<ChartProps, 'series'>): JSX.Element {
             ) : (
               <path
                 stroke="currentColor"
-                stroke-width="1.5"
+                stroke-width={as === 'bars' ? 1 : 1.5}
                 stroke-dasharray={DASHES[index % DASHES.length].join()}
                 fill="currentColor"
                 fill-opacity="0.25"
-                d={as === 'bars' ? 'M2 1h11v8H2z' : 'M0 5h14'}
+                d={as === 'bars' ? 'M1.5 1.5h11v8h-11z' : 'M0 5h14'}
               />
             )}
           </svg>

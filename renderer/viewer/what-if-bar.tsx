@@ -95,8 +95,10 @@ export function WhatIfNotice({
   stored: Report;
   shown: Report;
 }): JSX.Element {
-  const change = (clock: 'ingress' | 'playout'): string =>
-    [stored, shown].map(({ results }) => milliseconds(results[clock].p50_ms, results.bound)).join(' → ');
+  const median = (clock: 'ingress' | 'playout'): string => {
+    const [was, is] = [stored, shown].map(({ results }) => results[clock].p50_ms);
+    return `${milliseconds(is, shown.results.bound)} (was ${figure(was, stored.results.bound)})`;
+  };
   const reset = <Button onClick={whatIf.reset}>Reset</Button>;
   if (whatIf.failure) {
     return (
@@ -107,8 +109,8 @@ export function WhatIfNotice({
   }
   return (
     <Notice tone="warn" action={reset}>
-      <b>Non-standard.</b> Median ingress {change('ingress')}, playout {change('playout')}, reported{' '}
-      {stored.results.n_reported} → {shown.results.n_reported}.{' '}
+      <b>Non-standard.</b> Median ingress {median('ingress')}, playout {median('playout')}, {shown.results.n_reported}{' '}
+      reported (was {stored.results.n_reported}).{' '}
       <span class="muted">{whatIf.busy ? 'Judging again…' : 'The stored run is untouched.'}</span>
     </Notice>
   );

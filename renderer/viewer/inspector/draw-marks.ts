@@ -8,6 +8,7 @@ import { spread } from './spread.ts';
 const LABEL_GAP_PX = 3;
 /** Under this, no text is worth measuring. */
 const LEAST_ROOM_PX = 40;
+const BRACKET_TEXT_PX = 130;
 
 /** Labels go in `lane`, each with a leader to its line, which runs down to `bottom`. */
 export function drawMarkers(lane: Lane, markers: readonly Marker[], bottom: number): void {
@@ -23,13 +24,19 @@ export function drawMarkers(lane: Lane, markers: readonly Marker[], bottom: numb
   for (const { centre, colour, major } of shown.toReversed()) {
     upright(lane, centre, lineTop, bottom, colour, !major);
   }
+  // Lines that fall on a major one have their labels after it, and so do not push it from its place.
+  const orderOf = ({ centre, major }: (typeof shown)[number]): number =>
+    Math.max(
+      centre,
+      ...shown.filter((other) => !major && other.major && other.centre - centre < 3).map((other) => other.centre),
+    );
   let room = lane.width;
   const labelled = shown
     .filter(({ size }) => {
       room -= size;
       return room >= 0;
     })
-    .sort((a, b) => a.centre - b.centre);
+    .sort((a, b) => orderOf(a) - orderOf(b));
   for (const [index, start] of spread(labelled, lane.left, lane.left + lane.width).entries()) {
     const { label, colour, major, centre, size } = labelled[index];
     const foot = Math.max(start + 6, Math.min(centre, start + size - 9));
@@ -68,13 +75,16 @@ export function drawBracket(lane: Lane, bracket: Bracket, y: number): void {
 export function drawWaits(lane: Lane, waits: readonly Wait[]): void {
   const y = lane.top + lane.height / 2;
   const edges = waits.map((wait) => edgesOf(lane, wait));
+  const shownX = edges[waits.findIndex(({ open }) => !open)]?.[1] ?? -Infinity;
   clipped(lane, () => {
     for (const [index, [from, to]] of edges.entries()) {
       const { text, open } = waits[index];
       if (!open || to < lane.left || from > lane.left + lane.width) continue;
       box(lane, from, y - 2, Math.max(1, to - from), 4, 'line-strong');
       const room = (edges[index + 1]?.[0] ?? lane.left + lane.width) - to;
-      if (text && room > LEAST_ROOM_PX && room > tagWidth(lane, text)) write(lane, text, to + 5, y, 'muted');
+      const covered = to >= shownX && to < shownX + BRACKET_TEXT_PX;
+      if (text && !covered && room > LEAST_ROOM_PX && room > tagWidth(lane, text))
+        write(lane, text, to + 5, y, 'muted');
     }
   });
 }

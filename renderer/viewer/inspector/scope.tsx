@@ -81,7 +81,7 @@ export function Scope({ state, label, view, onCursors, onHover, onThreshold }: S
     if (!variant) return (to) => view.jump(() => panned(span, start.share - to.share, scene.limits));
     const heldY = yOfLevel(start.layout.level, Number(marks.levels?.thresholdsDbov[variant]));
     return (to) => {
-      const levelDbov = Math.round(levelAtY(to.layout.level, heldY + to.y - start.y) * 2) / 2;
+      const levelDbov = Math.round(levelAtY(start.layout.level, heldY + to.y - start.y) * 2) / 2;
       setHeld({ [variant]: levelDbov });
       onThreshold?.(variant, levelDbov);
     };

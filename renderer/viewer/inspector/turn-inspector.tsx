@@ -25,8 +25,8 @@ interface TurnInspectorProps {
 const flagged = (turn: Measurement): boolean => remarksOn(turn).length > 0;
 
 const COLUMNS: Column<Measurement>[] = [
-  { title: 'Call', width: 52, numeric: true, cell: ({ call }) => call },
-  { title: 'Turn', width: 56, numeric: true, cell: ({ turn }) => turn },
+  { title: 'Call', width: 44, numeric: true, cell: ({ call }) => call },
+  { title: 'Turn', width: 46, numeric: true, cell: ({ turn }) => turn },
   {
     title: 'Ingress, ms',
     numeric: true,
@@ -35,7 +35,7 @@ const COLUMNS: Column<Measurement>[] = [
   },
   {
     title: 'Flags',
-    width: 64,
+    width: 60,
     cell: (turn) =>
       flagged(turn) && (
         <span

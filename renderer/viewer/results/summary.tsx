@@ -73,9 +73,15 @@ function Median({ report, clock, onOpen }: SummaryProps & { clock: 'ingress' | '
   );
 }
 
-/** Sets the command line's options as code, which also keeps them from breaking at a hyphen. */
-function WithOptions({ text }: { text: string }): JSX.Element {
-  return <>{text.split(/(--[a-z-]+)/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+/** Sets the command line's words as code, which also keeps them from breaking at a hyphen. */
+function WithCode({ text }: { text: string }): JSX.Element {
+  return (
+    <>
+      {text
+        .split(/(--[a-z-]+|turnscope [a-z]+)/)
+        .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+    </>
+  );
 }
 
 function Headline({ report, onOpen }: SummaryProps): JSX.Element {
@@ -91,7 +97,7 @@ function Headline({ report, onOpen }: SummaryProps): JSX.Element {
   const [bound, point] = [BOUND_WORDS[results.bound], REFERENCE_POINT_WORDS[measurement.reference_point]];
   const note = (name: string, ...sentences: (string | undefined)[]): JSX.Element => (
     <p class="small muted">
-      <b>{capitalised(name)}.</b> <WithOptions text={sentences.join(' ')} />
+      <b>{capitalised(name)}.</b> <WithCode text={sentences.join(' ')} />
     </p>
   );
   return (

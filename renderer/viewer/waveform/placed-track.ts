@@ -5,10 +5,11 @@ import { dbovOfPower, energyOf } from '../../../engine/analysis/levels.ts';
 import type { Audio } from '../../../engine/audio/audio.ts';
 import type { Frames } from '../../../engine/capture/track.ts';
 import { NS_PER_S, samplesIn } from '../../../engine/time.ts';
-import { type Extents, emptyExtents, Pyramid } from './pyramid.ts';
+import { type Extents, emptyExtents, grainUnder, Pyramid } from './pyramid.ts';
 import { lengthNs, type Span } from './span.ts';
 
 export const LEVEL_STEPS_PER_DB = 100;
+const SLIVERS_A_COLUMN = 32;
 
 const peaksOf = new WeakMap<Int16Array, Pyramid>();
 const levelsOf = new WeakMap<Int16Array, Pyramid>();
@@ -113,7 +114,10 @@ export class PlacedTrack {
   peaks(span: Span, width: number): Extents {
     const { samples } = this.audio;
     const [pyramid, extents] = [once(peaksOf, samples, () => samples), emptyExtents(width)];
-    for (const run of this.#runs(span, width)) pyramid.widen(extents, run.column, run.fromSample, run.toSample);
+    // In a wide view a column takes in a sliver of its neighbours, and so never reads the samples themselves.
+    const grain = grainUnder(lengthNs(span) / this.sampleNs / width / SLIVERS_A_COLUMN);
+    for (const { column, fromSample, toSample } of this.#runs(span, width))
+      pyramid.widen(extents, column, fromSample & -grain, (toSample + grain - 1) & -grain);
     return extents;
   }
 

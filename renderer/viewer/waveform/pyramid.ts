@@ -13,6 +13,11 @@ export function emptyExtents(count: number): Extents {
   return { lows: new Int16Array(count).fill(MOST), highs: new Int16Array(count).fill(LEAST) };
 }
 
+/** The largest block of the pyramid that holds at most so many values. */
+export function grainUnder(count: number): number {
+  return FAN ** Math.max(0, Math.floor(Math.log2(count) / FAN_BITS));
+}
+
 function takeIn(into: Extents, column: number, { lows, highs }: Extents, from: number, to: number): void {
   let low = into.lows[column];
   let high = into.highs[column];

@@ -78,12 +78,13 @@ test('a sample is found from its own instant', () => {
   );
 });
 
-test('one loud sample shows in the level at every zoom', () => {
+test('one loud sample shows in the waveform and the level at every zoom', () => {
   const samples = new Int16Array(80_000);
   samples[41_234] = 16_384;
   const track = PlacedTrack.whole({ sampleRateHz: 8000, samples });
-  for (let widthNs = 1e8; widthNs < 3e10; widthNs *= 1.7) {
+  for (let widthNs = 1e8; widthNs < 1e12; widthNs *= 1.7) {
     const fromNs = 41_234 * SAMPLE_NS - widthNs / 3;
+    expect(track.peaks({ fromNs, toNs: fromNs + widthNs }, 299).highs[99]).toBe(16_384);
     // Half of full scale, in one sample of the forty that make 5 ms.
     expect(Math.max(...track.levels({ fromNs, toNs: fromNs + widthNs }, 300)) / LEVEL_STEPS_PER_DB).toBeCloseTo(
       -22.04,
