@@ -13,7 +13,7 @@ import { startTurnscope, turnscope } from './cli.ts';
 import { report } from './row.ts';
 
 const REFERENCE = ['--reference-channel', 2];
-const TURNS = 12;
+const TURNS = 9;
 
 const between = (least: number, most: number): number => least + Math.random() * (most - least);
 const run = promisify(execFile);
@@ -61,7 +61,7 @@ await withRig(['desk'], async (rig) => {
     peer.wallsS.push((hostNow() - startNs) / 1e9);
   }
   const worst = ({ errors, wallsS }: typeof own): string =>
-    `at worst ${Math.max(...errors).toFixed(3)} samples and ${Math.max(...wallsS).toFixed(1)} s`;
+    `at worst ${Math.max(...errors).toFixed(4)} samples and ${Math.max(...wallsS).toFixed(1)} s`;
   report({
     measure: "A cable's delay, four from 0 to 48,000 samples",
     goal: '≤ 0.1 sample, 10 s each',

@@ -1,5 +1,6 @@
 import koffi from 'koffi';
 
+const SCHED_OTHER = 0;
 const SCHED_FIFO = 1;
 const SCHED_RESET_ON_FORK = 0x4000_0000;
 /** Above all ordinary work, and below the kernel's interrupt threads and audio servers. */
@@ -10,11 +11,18 @@ const SHORT_SLICE_NS = 500_000;
 const QOS_CLASS_USER_INTERACTIVE = 0x21;
 const THREAD_PRIORITY_TIME_CRITICAL = 15;
 
+const wantsRealtime = (): boolean => process.env.TURNSCOPE_REALTIME !== '0';
+
+/** For the calling thread, on Linux. It says whether it was allowed. */
+function setScheduler(policy: number, priority: number): boolean {
+  const set = koffi.load('libc.so.6').func('int sched_setscheduler(int, int, void *)');
+  return set(0, policy, Int32Array.of(priority)) === 0;
+}
+
 function onLinux(realtime: boolean): boolean {
   const libc = koffi.load('libc.so.6');
   libc.func('int prctl(int, long, long, long, long)')(PR_SET_TIMERSLACK, 1, 0, 0, 0);
-  const setScheduler = libc.func('int sched_setscheduler(int, int, void *)');
-  if (realtime && setScheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, Int32Array.of(FIFO_PRIORITY)) === 0) return true;
+  if (realtime && setScheduler(SCHED_FIFO | SCHED_RESET_ON_FORK, FIFO_PRIORITY)) return true;
   // From Linux 6.12, any thread that asks for a short slice is run ahead of others when it wakes.
   const attributes = new Int32Array(12);
   attributes[0] = attributes.byteLength;
@@ -42,8 +50,18 @@ function onWindows(realtime: boolean): boolean {
  * TURNSCOPE_REALTIME=0 keeps it from asking for that.
  */
 export function favourThisThread(): boolean {
-  const realtime = process.env.TURNSCOPE_REALTIME !== '0';
+  const realtime = wantsRealtime();
   if (process.platform === 'win32') return onWindows(realtime);
   if (process.platform === 'darwin') return onMacOs();
   return process.platform === 'linux' && onLinux(realtime);
+}
+
+/** The threads that `start` makes get real-time priority, where allowed. Other systems' audio drivers see to their own. */
+export function favourThreadsOf(start: () => void): void {
+  const raised = process.platform === 'linux' && wantsRealtime() && setScheduler(SCHED_FIFO, FIFO_PRIORITY);
+  try {
+    start();
+  } finally {
+    if (raised) setScheduler(SCHED_OTHER, 0);
+  }
 }

@@ -1,14 +1,10 @@
 // One conversation through a phone, at two points at once. The caller speaks and listens at the phone's audio, as in
 // any run. The reference responder answers at its RTP, where the packets are captured.
 import { join } from 'node:path';
+import { answerOn } from '../../calibration/bench/far-end.ts';
 import type { PhoneCall } from '../../calibration/bench/phone-call.ts';
-import { Answerer } from '../../calibration/responder/answerer.ts';
-import { responderOptionsSchema } from '../../calibration/responder/options.ts';
-import { stageFor } from '../../calibration/responder/stage.ts';
-import { CODECS } from '../../engine/audio/codecs.ts';
 import { explain } from '../../engine/errors.ts';
 import type { Line } from '../../engine/lines/line.ts';
-import type { SessionOptions } from '../../engine/rtp/session.ts';
 import { withScratchFolder } from '../../native/scratch.ts';
 import { newRunFolder } from '../library/runs.ts';
 import { analyze } from './analyze.ts';
@@ -17,18 +13,7 @@ import type { JobControl } from './job.ts';
 import { measure } from './measure.ts';
 import { REFERENCE_DELAYS_MS } from './routes/over-rtp.ts';
 
-export const ANSWERING: SessionOptions = { role: 'answerer', leadMs: 200 };
-const AHEAD_MS = 250;
 const SUBJECT = 'the reference responder, behind a phone';
-
-async function answerOn(call: PhoneCall, line: Line): Promise<Answerer> {
-  const options = responderOptionsSchema.parse({ delaysMs: REFERENCE_DELAYS_MS });
-  const sampleRatesHz = Object.values(CODECS).map(({ sampleRateHz }) => sampleRateHz);
-  const stage = await stageFor(options, { sampleRatesHz, aheadMs: AHEAD_MS }, call.clock);
-  const answerer = new Answerer(line, stage, { answered() {}, stopped() {} });
-  call.heard = (audio, atNs, firstSample) => answerer.hear(audio, atNs, firstSample);
-  return answerer;
-}
 
 /** The capture was made at the responder's socket, so the phone and the network to it lie outside. */
 async function importCapture(file: string, caller: string | undefined, out: string): Promise<PointRun | undefined> {
@@ -48,7 +33,7 @@ export async function converse(
   { signal, progress }: JobControl<BenchEvent>,
 ): Promise<Omit<BenchResult, 'record'>> {
   const folderFor = (point: string): string => (out ? join(out, point) : newRunFolder());
-  const answerer = await answerOn(call, line);
+  const answerer = await answerOn(call, line, REFERENCE_DELAYS_MS);
   const hold = async (capture: string): Promise<Omit<BenchResult, 'record'>> => {
     call.captureTo(capture);
     const manners = { greetingWaitMs: 0, patienceMs: 0 };

@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join, resolve } from 'node:path';
 import { medianDelays } from '../../calibration/bench/delays.ts';
+import { ANSWERING } from '../../calibration/bench/far-end.ts';
 import { PhoneCall } from '../../calibration/bench/phone-call.ts';
 import { BENCH_FORMAT, type BenchRecord, type PhoneSettings, type Repeat } from '../../calibration/bench/record.ts';
 import { timePhone } from '../../calibration/bench/time-phone.ts';
@@ -19,7 +20,7 @@ import { tidy } from '../../engine/report/statistics.ts';
 import { parseSipUri } from '../../engine/sip/uri.ts';
 import { writeWhole } from '../../native/files.ts';
 import { PRIVATE_FOLDER } from '../../native/home.ts';
-import { ANSWERING, converse } from './bench-conversation.ts';
+import { converse } from './bench-conversation.ts';
 import {
   type BenchEvent,
   type BenchOptions,

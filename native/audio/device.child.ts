@@ -1,12 +1,11 @@
 // Holds an audio device in a process of its own, so that a driver's crash or its prints touch nothing else.
-import { setPriority } from 'node:os';
 import { hostNow } from '../clock.ts';
+import { favourThreadsOf } from '../priority.ts';
 import { type AddonStream, loadPortAudio, type PortAudio } from './portaudio.ts';
 import type { FromDevice, StreamSettings, ToDevice } from './protocol.ts';
 
 /** A full queue would block the driver's callback, and lose samples. */
 const QUEUE_ENTRIES = 100_000;
-const NICENESS = -15;
 const CLOSE_WITHIN_MS = 2000;
 
 let stream: AddonStream | undefined;
@@ -52,17 +51,11 @@ function create(portAudio: PortAudio, settings: StreamSettings): AddonStream {
 }
 
 async function run(portAudio: PortAudio, settings: StreamSettings, queued: readonly Int16Array[]): Promise<void> {
-  try {
-    // The driver's thread inherits this.
-    setPriority(NICENESS);
-  } catch {
-    // Most users may not, and the queue is long enough without it.
-  }
   stream = create(portAudio, settings);
   queued.forEach(write);
   await writing;
   if (closing) return;
-  stream.start();
+  favourThreadsOf(() => stream?.start());
   const blockSamples = settings.blockFrames * settings.inputChannels;
   for (;;) {
     const { err, buf, finished } = await stream.read(2 * blockSamples);

@@ -49,13 +49,14 @@ export interface BaresipSetup {
   readonly accounts?: readonly string[];
   /** Further arguments, such as `-e /dial URI`. */
   readonly args?: readonly string[];
-  readonly env?: Record<string, string>;
+  /** A command that runs it, such as `env NAME=VALUE`. */
+  readonly under?: readonly string[];
 }
 
 export const BARESIP_CODECS = 'audio_codecs=PCMU,PCMA,G722/16000/1,opus/48000/2';
 const ECHO = ['module aubridge.so', 'module_app echo.so', 'audio_source aubridge,a', 'audio_player aubridge,a'];
 
-export async function startBaresip({ config, accounts, args = [], env = {} }: BaresipSetup = {}): Promise<TlsPeer> {
+export async function startBaresip({ config, accounts, args = [], under = [] }: BaresipSetup = {}): Promise<TlsPeer> {
   const [folder, port] = [newFolder('baresip'), await freePorts(2)];
   const { caFile, certificateFile } = makeCertificate(folder);
   // The echo module gives a call a bridge of its own only if it is left to do the answering.
@@ -76,11 +77,7 @@ export async function startBaresip({ config, accounts, args = [], env = {} }: Ba
   ];
   writeFileSync(join(folder, 'config'), `${settings.join('\n')}\n`);
   writeFileSync(join(folder, 'accounts'), `${(accounts ?? usual).join('\n')}\n`);
-  const daemon = await startDaemon(
-    ['env', ...Object.entries(env).map((pair) => pair.join('=')), 'baresip', '-4', '-f', folder, ...args],
-    folder,
-    port,
-  );
+  const daemon = await startDaemon([...under, 'baresip', '-4', '-f', folder, ...args], folder, port);
   return { ...daemon, folder, port, caFile, uri: uriAt(port) };
 }
 

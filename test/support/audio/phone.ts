@@ -2,6 +2,9 @@
 import { BARESIP_CODECS, type Peer, startBaresip } from '../peers.ts';
 import { crossWire, RIG_RATE_HZ, type Rig, withRig } from './rig.ts';
 
+/** On a busy machine its buffers would otherwise grow, and with them the delay under test. */
+const ON_TIME = process.getuid?.() === 0 ? ['chrt', '--fifo', '4'] : [];
+
 /** A rig whose device `desk` is wired to the phone's `handset`. */
 export function withHandset<Result>(body: (rig: Rig) => Promise<Result>): Promise<Result> {
   return withRig(['desk', 'handset'], (rig) => crossWire(rig, 'desk', 'handset').then(() => body(rig)));
@@ -27,6 +30,6 @@ export function startPhone(rig: Rig, { port, dials, password = 'none' }: PhoneSe
     config: ['module alsa.so', 'module_app menu.so', ...handset],
     accounts: [`<sip:desk@127.0.0.1:${port}>;regint=60;answermode=auto;auth_pass=${password};${BARESIP_CODECS}`],
     args: dials ? ['-e', `/dial sip:100@127.0.0.1:${port}`] : [],
-    env: rig.env,
+    under: ['env', ...Object.entries(rig.env).map((pair) => pair.join('=')), ...ON_TIME],
   });
 }
