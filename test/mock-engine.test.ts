@@ -75,7 +75,10 @@ test.concurrent.each([
     client.close();
     expect(response.status).toBe('completed');
     expect(types).toEqual(expect.arrayContaining(['input_audio_buffer.speech_stopped', 'response.created']));
-    expect(Buffer.concat(deltas).equals(bytesOf(await speech('short-answer', 24_000)))).toBe(true);
+    const [got, answer] = [Buffer.concat(deltas), bytesOf(await speech('short-answer', 24_000))];
+    expect(got).toHaveLength(answer.length);
+    // Its last 100 ms fade out.
+    expect(got.subarray(0, -4800).equals(answer.subarray(0, -4800))).toBe(true);
   });
 });
 
