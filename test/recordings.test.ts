@@ -1,6 +1,7 @@
 // Other people's recordings, from the file to the figures.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { encodeWav } from '../engine/audio/wav.ts';
 import { scratch, turnscope } from './support/cli.ts';
@@ -35,6 +36,33 @@ describeWith(['ffmpeg'], 'a recording that ffmpeg wrote', () => {
     execFileSync('ffmpeg', ['-v', 'error', '-i', saved(stereo, 'call.wav'), ...options, path]);
     expectWaits(await analysed(path), WAITS_MS, toleranceMs);
   });
+
+  test.for(['wav', 'flac', 'mp3', 'opus'])(
+    'as %s, with any bytes wrong, gives a report or a refusal',
+    async (format) => {
+      const bytes = execFileSync('ffmpeg', [
+        '-v',
+        'error',
+        '-i',
+        saved(stereo, 'call.wav'),
+        '-t',
+        '1',
+        '-f',
+        format,
+        '-',
+      ]);
+      const edits = fc.array(fc.tuple(fc.oneof(fc.nat(100), fc.noBias(fc.nat(bytes.length))), fc.nat(255)), {
+        maxLength: 20,
+      });
+      const answered = async (changes) => {
+        const damaged = Buffer.from(bytes);
+        for (const [at, value] of changes) damaged[at] = value;
+        const { reports, reasons } = await analysed(saved(damaged));
+        expect(reports.length + reasons.length).toBe(1);
+      };
+      await fc.assert(fc.asyncProperty(edits, answered), { numRuns: Number(process.env.FUZZ_RUNS ?? 15) });
+    },
+  );
 });
 
 describe('the sides', () => {

@@ -27,8 +27,9 @@ export function floorDbov({ samples, sampleRateHz }: Audio): number {
 export function hasRumble({ samples, sampleRateHz }: Audio): boolean {
   const start = { sampleRateHz, samples: samples.slice(0, samplesIn(JUDGED_MS, sampleRateHz)) };
   const rawDbov = floorDbov(start);
+  if (!(rawDbov > HARMLESS_DBOV)) return false;
   rumbleFilter(sampleRateHz)(start.samples);
-  return rawDbov > HARMLESS_DBOV && rawDbov - floorDbov(start) > WORTHWHILE_DB;
+  return rawDbov - floorDbov(start) > WORTHWHILE_DB;
 }
 
 /**

@@ -46,12 +46,15 @@ async function* piecesOf(bytes: Uint8Array, format: CompressedFormat, name: stri
   const decoder = await DECODERS[format]();
   await decoder.ready;
   try {
-    for (const piece of (format === 'FLAC' ? flacFrames : evenPieces)(bytes)) yield await decoder.decode(piece);
-    if (decoder.flush !== undefined) yield await decoder.flush();
+    try {
+      for (const piece of (format === 'FLAC' ? flacFrames : evenPieces)(bytes)) yield await decoder.decode(piece);
+      if (decoder.flush !== undefined) yield await decoder.flush();
+    } finally {
+      // A damaged file can spoil the decoder's own memory, so this can fail too.
+      decoder.free();
+    }
   } catch {
     throw damaged(name, format);
-  } finally {
-    decoder.free();
   }
 }
 
