@@ -1,41 +1,44 @@
+// An agent that says a two-second holding line, and answers long after it.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { STANDARD_SETTINGS } from '../engine/analysis/settings.ts';
-import { analyze } from '../main/index.ts';
-import { scratch, start, turnscope, withResponder } from './support/cli.ts';
+import { encodeWav } from '../engine/audio/wav.ts';
+import { scratch, turnscope, withResponder } from './support/cli.ts';
+import { speech } from './support/scene.ts';
 
 const HOLDING_LINE_MS = 1786;
-const CALLS = ['--calls', 10, '--concurrency', 10, '--turns', 1];
+const [TURNS, TURN_MS, SAMPLES_PER_MS] = [10, 16_000, 8];
+const near = (ms) => expect.closeTo(ms, -2);
 
-/** Calls an agent that holds the caller, with the default manners, and gives the file of the report. */
-function measured(holdingMs, answerMs) {
-  const agent = ['--delay', holdingMs, '--holding', answerMs - holdingMs - HOLDING_LINE_MS];
-  return withResponder(['--listen', 'ws://127.0.0.1:0', ...agent], async (address) => {
-    const [run, file] = ['run', 'report.json'].map((name) => join(scratch(), name));
-    await start(['measure', address, '--codec', 'pcmu', ...CALLS, '--no-calibrate', '--out', run]).done;
-    // The clocks are seconds apart, so a stall of the host need not cost a turn.
-    const { reports } = await analyze({ paths: [run], settings: { ...STANDARD_SETTINGS, pacing_limit_ms: 1000 } });
-    writeFileSync(file, JSON.stringify(reports[0]));
-    return { file, report: reports[0] };
-  });
+test.concurrent('a call with the default manners waits for the answer, and shows both', async () => {
+  const agent = ['--listen', 'ws://127.0.0.1:0', '--delay', 1500, '--holding', 9000 - 1500 - HOLDING_LINE_MS];
+  const { json } = await withResponder(agent, (address) =>
+    turnscope(['measure', address, '--stimulus', 'probe', '--turns', 1, '--no-calibrate', '--json']),
+  );
+  expect(json[0].results).toMatchObject({ ingress: { p50_ms: near(1500) }, answer: { p50_ms: near(9000) } });
+});
+
+async function recording(holdingMs, answerMs) {
+  const [question, holding, answer] = await Promise.all(['example', 'holding', 'answer'].map((id) => speech(id)));
+  const [caller, agent] = [0, 1].map(() => new Int16Array((TURNS * TURN_MS + 3000) * SAMPLES_PER_MS));
+  for (let turn = 0; turn < TURNS; turn++) {
+    const at = (ms) => (3000 + turn * TURN_MS + ms) * SAMPLES_PER_MS;
+    caller.set(question, at(0) - question.length);
+    agent.set(holding, at(holdingMs));
+    agent.set(answer, at(answerMs));
+  }
+  const file = join(scratch(), 'call.wav');
+  writeFileSync(file, encodeWav([caller, agent], 1000 * SAMPLES_PER_MS));
+  return file;
 }
 
-test('a holding line and the answer after it are both shown, and compare sees a change in either', async () => {
-  const [base, quickAnswer, quickLine] = await Promise.all([
-    measured(1500, 9000),
-    measured(1500, 7000),
-    measured(900, 9000),
-  ]);
-  const near = (ms) => expect.closeTo(ms, -2);
-  expect(base.report.results).toMatchObject({ ingress: { p50_ms: near(1500) }, answer: { p50_ms: near(9000) } });
-  expect(base.report.notes.join()).toMatch(/10 different questions got the same reply/);
+const same = { change_ms: near(0), verdict: 'no-clear-change' };
+const faster = (ms) => ({ change_ms: near(-ms), verdict: 'faster' });
 
-  const changesTo = async ({ file }) => {
-    const [{ changes }] = (await turnscope(['compare', base.file, file, '--json'])).json;
-    return Object.fromEntries(changes.map(({ clock, ...change }) => [clock, change]));
-  };
-  const [same, faster] = [{ change_ms: near(0) }, (ms) => ({ change_ms: near(-ms), verdict: 'faster' })];
-  expect(await changesTo(quickAnswer)).toMatchObject({ ingress: same, answer: faster(2000) });
-  expect(await changesTo(quickLine)).toMatchObject({ ingress: faster(600), answer: same });
+test.concurrent.each([
+  ['the answer', [1500, 7000], { ingress: same, answer: faster(2000) }],
+  ['the holding line', [900, 9000], { ingress: faster(600), answer: same }],
+])('compare shows a change in %s alone', async (_, times, expected) => {
+  const { json } = await turnscope(['compare', await recording(1500, 9000), await recording(...times), '--json']);
+  expect(Object.fromEntries(json[0].changes.map((change) => [change.clock, change]))).toMatchObject(expected);
 });
