@@ -124,7 +124,6 @@ async function hourLongCall(window: OpenWindow): Promise<void> {
   await page.keyboard.press('c');
   await page.waitForTimeout(300);
   const framesMs = await zoomFramesMs(page);
-  if (process.env.V) console.error(framesMs.map((x) => x.toFixed(1)).join(' '));
   report({
     measure: 'Drawing that call at 1920×1080, from the whole hour to single samples',
     goal: 'under 8 ms a frame at any zoom',

@@ -157,6 +157,7 @@ describeWith({ chromium: findChromium() !== undefined }, 'the HTML report', () =
       await expectText(page.getByRole('region', { name: 'This report' })).toContain(MARKUP);
       await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
       expect(await page.locator('h1').allTextContents()).toEqual([MARKUP, MARKUP]);
+      expect(await page.locator('.paper').textContent()).toContain(report.captures[0].sha256);
       expect(await page.locator('img').count()).toBe(0);
     }),
   );

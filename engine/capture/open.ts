@@ -45,10 +45,15 @@ export async function openInput(input: Input, given: Choices, signal?: AbortSign
 }
 
 /** Opening a run folder reads only its run.json. A capture is gone through once, and a recording is decoded. */
-export async function openPaths(paths: readonly string[], choices: Choices = {}, pair = false): Promise<Opened> {
+export async function openPaths(
+  paths: readonly string[],
+  choices: Choices = {},
+  pair = false,
+  open = (input: Input): Promise<Opened> => openInput(input, choices),
+): Promise<Opened> {
   const { inputs, refusals } = await findInputs(paths, pair);
   const all: Opened[] = [{ ...joined([]), refusals }];
-  for (const input of inputs) all.push(await openInput(input, choices));
+  for (const input of inputs) all.push(await open(input));
   return joined(all);
 }
 

@@ -1,6 +1,7 @@
 // A run as files to hand on, each with its signature beside it.
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, extname, sep } from 'node:path';
+import { HeldInputs } from '../../../engine/capture/held-inputs.ts';
 import { openPaths, tracksOfCall } from '../../../engine/capture/open.ts';
 import { isRunFolder } from '../../../engine/capture/run-folder.ts';
 import type { Refusal } from '../../../engine/capture/source.ts';
@@ -36,6 +37,8 @@ interface Material {
   readonly findings: Omit<AnalyzeResult, 'refusals'>;
   /** Undefined where a finished report is among the sources, whose captures are not at hand. */
   readonly raw: CheckedAnalyzeOptions | undefined;
+  /** The calls that were decoded to be judged. */
+  readonly held: HeldInputs;
   readonly provenance: Provenance;
   readonly stated: [name: string, value: string][];
   readonly audio: boolean;
@@ -52,7 +55,7 @@ function rawOf({ raw }: Material): CheckedAnalyzeOptions {
 /** For each report, its calls. */
 async function heardCalls(material: Material, only?: number): Promise<HeardCall[][]> {
   const { paths, choices, pair } = rawOf(material);
-  const opened = await openPaths(paths, choices, pair);
+  const opened = await openPaths(paths, choices, pair, (input) => material.held.open(input));
   try {
     const heard: HeardCall[][] = material.findings.reports.map(() => []);
     for (const [at, report] of material.findings.reports.entries()) {
@@ -127,8 +130,9 @@ export async function exportReport(
     throw new InputError('--call chooses the call of a .wav file, and none is asked for.');
   for (const file of files) refuseEvidence(file, [...source.paths, ...source.joins]);
 
-  return withSources(source, async (sources: Sources) => {
-    const { refusals, ...findings } = await findingsOf(sources, control);
+  async function write(sources: Sources, held: HeldInputs): Promise<ExportResult> {
+    const isHeard = formats.includes('html') || formats.includes('wav');
+    const { refusals, ...findings } = await findingsOf(sources, isHeard ? { ...control, held } : control);
     const needsCalls = formats.find((format) => !OF_TRACES_ALONE.includes(format));
     if (findings.reports.length === 0 && needsCalls)
       throw new InputError(
@@ -140,7 +144,7 @@ export async function exportReport(
     const stated = provenanceFacts(provenance);
     if (key_id) stated.push(['Signing key', key_id]);
     const raw = sources.reportFiles.length === 0 ? sources.raw : undefined;
-    const material: Material = { findings, raw, provenance, stated, audio, call, print, control };
+    const material: Material = { findings, raw, held, provenance, stated, audio, call, print, control };
 
     const written: ExportResult['files'][number][] = [];
     for (const [at, file] of files.entries()) {
@@ -156,5 +160,10 @@ export async function exportReport(
       written.push({ file, bytes: content.length, signature: key && signature });
     }
     return { files: written, key_id, refusals };
+  }
+
+  return withSources(source, (sources) => {
+    const held = new HeldInputs(sources.raw.choices);
+    return write(sources, held).finally(() => held.close());
   });
 }

@@ -21,11 +21,12 @@ import {
   analyzeOptionsSchema,
   type CheckedAnalyzeOptions,
 } from '../analyze-options.ts';
+import type { Holding } from '../analyze-tasks.ts';
 import { KEPT_TRACES } from '../analyze-traces.ts';
 import type { Job, JobControl } from '../job.ts';
 import { type Judging, judgingOf, openBundle } from './bundle.ts';
 
-type Control = JobControl<AnalyzeEvent>;
+type Control = JobControl<AnalyzeEvent> & Holding;
 
 export interface Sources {
   /** All that has captures. Its paths may be none. */

@@ -60,6 +60,7 @@ function Chapter({ report, name }: { report: Report; name: string | undefined })
           {cut(turns)}
         </Panel>
       )}
+      <Evidence report={report} />
     </article>
   );
 }
