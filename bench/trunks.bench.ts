@@ -67,17 +67,21 @@ async function inCodec(codec: string, goalMs: number): Promise<void> {
 }
 
 async function underProfiles(): Promise<void> {
-  const flags = ['--profile', PROFILE_NAMES.join(), '--calls', 4, '--concurrency', 28, '--turns', 3];
+  const flags = ['--profile', PROFILE_NAMES.join(), '--calls', 4, '--concurrency', 28, '--rate', 20, '--turns', 3];
   const { ingressMs, playoutMs, boundMarginsMs } = await errors((address) => address, flags);
-  const worstMs = Math.max(...[...ingressMs, ...playoutMs].map(Math.abs));
   const holding = boundMarginsMs.filter((marginMs) => marginMs >= -0.25).length;
-  report({
-    measure: "Under the seven profiles, against the truth for each turn's own packets",
-    goal: 'each turn ≤ 0.25 ms, or a true upper bound',
-    figure: `worst ${ms(worstMs)} and p95 ${ms(p95Of(ingressMs))} in ${ingressMs.length} turns; ${holding} of ${boundMarginsMs.length} upper bounds hold`,
-    baseline: `one packet: ${FRAME_MS} ms`,
-    met: ingressMs.length > 0 && worstMs <= 0.25 && holding === boundMarginsMs.length,
-  });
+  // Playout hangs on one early packet, and its truth takes it that the responder sent that one on time.
+  for (const [clock, errorsMs] of Object.entries({ ingress: ingressMs, playout: playoutMs })) {
+    const within = errorsMs.filter((errorMs) => Math.abs(errorMs) <= 0.25).length;
+    const worstMs = Math.max(...errorsMs.map(Math.abs));
+    report({
+      measure: `Under the seven profiles, ${clock} against the truth for each turn's own packets`,
+      goal: 'each turn ≤ 0.25 ms, or a true upper bound',
+      figure: `${within} of ${errorsMs.length} turns (p95 ${ms(p95Of(errorsMs))}, worst ${ms(worstMs)}); ${holding} of ${boundMarginsMs.length} upper bounds hold`,
+      baseline: `one packet: ${FRAME_MS} ms`,
+      met: within > 0 && within === errorsMs.length && holding === boundMarginsMs.length,
+    });
+  }
 }
 
 /** How far a sender's packets lie from a perfect grid, by the kernel's stamps at this end. */

@@ -129,6 +129,7 @@ describeWindow('the window', () => {
       await click('Saved…');
       await page.getByLabel('Save the form under a name').fill('outbound');
       await click('Save');
+      await page.getByRole('dialog').waitFor({ state: 'detached' });
       await page.getByRole('textbox', { name: 'Target' }).fill('reference');
       await page.getByLabel('Calls at once').fill('3');
       await click('Saved…');

@@ -73,11 +73,6 @@ describeWith([...TRUNK, ...BARESIP, ...SIPP], 'with real peers', () => {
         ['measure', target, ...QUICK, ...account, '--turns', 3, '--out', out],
         env,
       );
-      // The relay's own time is in the figure, and on a busy host that can be long.
-      const { ingressMs } = await turnErrors(out, json, behindRelay(out, truthsOf(responder)));
-      expect(json[0].results.discard_reasons.call_failed).toBeUndefined();
-      expect(Math.min(...ingressMs)).toBeGreaterThan(-1);
-      if (Math.min(...ingressMs) > 5) throw hostStalled();
       const exports = ['html', 'json', 'csv', 'md', 'wav', 'zip'].flatMap((type) => [
         '--out',
         join(folder, `report.${type}`),
@@ -99,6 +94,12 @@ describeWith([...TRUNK, ...BARESIP, ...SIPP], 'with real peers', () => {
       // The capture, its copy in the bundle, and the ladder of the page.
       expect(contents.filter((bytes) => bytes.includes('inline:****')).length).toBeGreaterThanOrEqual(3);
       expect(secrets.filter((secret) => contents.some((bytes) => bytes.includes(secret)))).toEqual([]);
+
+      // The relay's own time is in the figure, and on a busy host that can be long.
+      const { ingressMs } = await turnErrors(out, json, behindRelay(out, truthsOf(responder)));
+      expect(json[0].results.discard_reasons.call_failed).toBeUndefined();
+      expect(Math.min(...ingressMs)).toBeGreaterThan(-1);
+      if (Math.min(...ingressMs) > 5) throw hostStalled();
     }));
 
   test.concurrent.for(['SIPp', 'baresip'])('%s, which only echoes, gives no latency', async (name) => {
@@ -153,14 +154,15 @@ describe.concurrent('a run', () => {
     }));
 
   test('can wait for an agent that dials out', async (t) => {
-    const run = start(['measure', 'sip:bench@127.0.0.1:0', '--take-call', ...QUICK, '--turns', 1]);
+    const reply = await speech('short-answer');
+    const run = start(['measure', 'sip:bench@127.0.0.1:0', '--take-call', ...QUICK, '--timeout', 30_000, '--turns', 1]);
     t.onTestFinished(() => run.child.kill());
     const address = await vi.waitFor(() => /Waiting for a call to (\S+)/.exec(run.output.stderr)[1], SLOW);
     const agent = await dial(t, dialerTo(t, address));
     const hasHeardAll = () =>
       agent.loudMs() > 0 && !agent.sounds.slice(-15).some(({ samples }) => samples.some((one) => one > 100));
     await vi.waitUntil(hasHeardAll, SLOW);
-    agent.line.play(await speech('short-answer'));
+    agent.line.play(reply);
     const { json, code } = await run.done;
     requireUnstalled(json[0]);
     expect([code, json[0].results.discard_reasons]).toEqual([0, {}]);
