@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { withFarEnd } from './support/audio/calls.ts';
 import { startPhone, withHandset } from './support/audio/phone.ts';
-import { RIG_NEEDS } from './support/audio/rig.ts';
+import { RIG_NEEDS, RIG_TEST } from './support/audio/rig.ts';
 import { hostStalled, scratch } from './support/cli.ts';
 import { describeWindow, withWindow } from './support/describe-window.ts';
 import { describeWith } from './support/needs.ts';
@@ -11,7 +11,7 @@ import { goTo } from './support/window.ts';
 
 describeWith([...RIG_NEEDS, ...BARESIP], 'with virtual interfaces', () => {
   describeWindow('the window', () => {
-    test.concurrent('shows a run with no reference channel and no calibration as an upper bound', () =>
+    test('shows a run with no reference channel and no calibration as an upper bound', RIG_TEST, () =>
       withFarEnd(({ env }) =>
         withWindow(
           env.TURNSCOPE_HOME,
@@ -29,9 +29,10 @@ describeWith([...RIG_NEEDS, ...BARESIP], 'with virtual interfaces', () => {
           },
           env,
         ),
-      ));
+      ),
+    );
 
-    test.concurrent('leads from the meters, through a calibration, to the delay of a phone', () =>
+    test('leads from the meters, through a calibration, to the delay of a phone', RIG_TEST, () =>
       withHandset((rig) =>
         withWindow(
           scratch(),
@@ -70,6 +71,7 @@ describeWith([...RIG_NEEDS, ...BARESIP], 'with virtual interfaces', () => {
           },
           rig.env,
         ),
-      ));
+      ),
+    );
   });
 });

@@ -1,6 +1,6 @@
 // Calibrating an audio interface, on virtual ones whose cables are known to the sample.
 import { expect, test } from 'vitest';
-import { RIG_NEEDS, withRig } from './support/audio/rig.ts';
+import { RIG_NEEDS, RIG_TEST, withRig } from './support/audio/rig.ts';
 import { hostStalled, scratch, turnscope } from './support/cli.ts';
 import { describeWith } from './support/needs.ts';
 
@@ -14,7 +14,7 @@ async function calibrate(rig, flags = ['--reference-channel', 2]) {
 }
 
 describeWith(RIG_NEEDS, 'calibrate --device', () => {
-  test.concurrent('finds the delay of a cable to within 0.1 sample', () =>
+  test('finds the delay of a cable to within 0.1 sample', RIG_TEST, () =>
     withRig(['desk'], async (rig) => {
       for (const delaySamples of [0, 1237.3, 19_201, 48_000]) {
         await rig.wire('desk:1', 'desk:1', { delaySamples });
@@ -23,9 +23,10 @@ describeWith(RIG_NEEDS, 'calibrate --device', () => {
         expect(Math.abs(found.loop_delay_samples - delaySamples)).toBeLessThan(0.1);
         expect(found.round_trip_samples).toBeGreaterThan(delaySamples);
       }
-    }));
+    }),
+  );
 
-  test.concurrent('names a missing cable and a wrong channel, and tells what a poor cable does', () =>
+  test('names a missing cable and a wrong channel, and tells what a poor cable does', RIG_TEST, () =>
     withRig(['desk'], async (rig) => {
       expect(await calibrate(rig, [])).toMatchObject({ code: 2, stderr: expect.stringContaining('cable is missing') });
       await rig.wire('desk:1', 'desk:2');
@@ -40,5 +41,6 @@ describeWith(RIG_NEEDS, 'calibrate --device', () => {
       expect(found.gain_db).toBeCloseTo(-6, 0);
       expect(found.noise_floor_dbov).toBeCloseTo(-50.8, 0);
       expect(Math.abs(found.drift_ppm - 40)).toBeLessThan(2);
-    }));
+    }),
+  );
 });

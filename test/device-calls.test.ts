@@ -10,7 +10,7 @@ import {
   untilItSays,
   withFarEnd,
 } from './support/audio/calls.ts';
-import { RIG_NEEDS } from './support/audio/rig.ts';
+import { RIG_NEEDS, RIG_TEST } from './support/audio/rig.ts';
 import { hostStalled, start, turnscope } from './support/cli.ts';
 import { describeWith } from './support/needs.ts';
 
@@ -23,7 +23,7 @@ async function measure(env, turns, flags) {
 }
 
 describeWith(RIG_NEEDS, 'measure device:NAME', () => {
-  test.concurrent('is right to 2 samples with a reference channel, and an upper bound with nothing', () =>
+  test('is right to 2 samples with a reference channel, and an upper bound with nothing', RIG_TEST, () =>
     withFarEnd(async ({ env, responder }) => {
       const { report, stderr } = await measure(env, 5, REFERENCE);
       expect(report.measurement).toMatchObject({ reference_point: 'endpoint-audio', playout_target_ms: 0 });
@@ -37,9 +37,10 @@ describeWith(RIG_NEEDS, 'measure device:NAME', () => {
       expect(errorsInSamples(bare.report, bare.stderr, responder)[0]).toBeGreaterThan(1000);
       const { stdout } = await turnscope(['analyze', folderIn(bare.stderr)]);
       expect(stdout).toContain(`≤ ${bare.report.results.ingress.p50_ms.toFixed(1)} ms`);
-    }));
+    }),
+  );
 
-  test.concurrent('gives no wrong figure when its audio process stalls, and loses no turn when it is killed', () =>
+  test('gives no wrong figure when its audio process stalls, and loses no turn when it is killed', RIG_TEST, () =>
     withFarEnd(async ({ env, responder }) => {
       const run = start(measuring(20, REFERENCE), env);
       // The next question is then on its way, the wait for its answer under way, or the answer begun.
@@ -70,9 +71,10 @@ describeWith(RIG_NEEDS, 'measure device:NAME', () => {
       );
       expect(kept).toEqual(shown);
       expect(report.results.n_attempted).toBe(20);
-    }));
+    }),
+  );
 
-  test.concurrent('discards a turn in which samples slip, and goes on through sidetone, hiss and hum', () =>
+  test('discards a turn in which samples slip, and goes on through sidetone, hiss and hum', RIG_TEST, () =>
     withFarEnd(async ({ rig, env, responder }) => {
       await rig.wire('desk:1', 'desk:1', { delaySamples: 300, gain: 0.3 });
       await rig.addNoise('desk:1', 0.001, 0.01);
@@ -89,9 +91,10 @@ describeWith(RIG_NEEDS, 'measure device:NAME', () => {
       expect(report.results.discard_reasons.audio_glitch).toBeGreaterThan(0);
       expect(report.results.advisory_flags.echo).toBe(report.results.n_reported);
       expect(Math.max(...errorsInSamples(report, stderr, responder))).toBeLessThanOrEqual(48);
-    }));
+    }),
+  );
 
-  test.concurrent('takes out a calibrated loudspeaker and microphone, once the distance is declared', () =>
+  test('takes out a calibrated loudspeaker and microphone, once the distance is declared', RIG_TEST, () =>
     withFarEnd(async ({ rig, env, responder }) => {
       const flight = (metres) => Math.round((48_000 * metres) / 343);
       const [loudspeaker, microphone] = [200, 90];
@@ -105,5 +108,6 @@ describeWith(RIG_NEEDS, 'measure device:NAME', () => {
       const { report, stderr } = await measure(env, 1, [...REFERENCE, '--distance', 1.5]);
       expect(report.results.bound).toBe('estimate');
       expect(Math.max(...errorsInSamples(report, stderr, responder))).toBeLessThanOrEqual(2);
-    }));
+    }),
+  );
 });

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { REFERENCE } from './support/audio/calls.ts';
 import { startPhone, withHandset } from './support/audio/phone.ts';
-import { RIG_NEEDS } from './support/audio/rig.ts';
+import { RIG_NEEDS, RIG_TEST } from './support/audio/rig.ts';
 import { reported } from './support/calls.ts';
 import { hostStalled, requireUnstalled, scratch, start } from './support/cli.ts';
 import { describeWith } from './support/needs.ts';
@@ -34,7 +34,7 @@ function runBench(flags, phoneSetup, told = () => {}) {
 }
 
 describeWith([...RIG_NEEDS, ...BARESIP], 'the phone bench', () => {
-  test.concurrent('sees 100 ms put into one direction in mid-call, in that direction alone', async () => {
+  test('sees 100 ms put into one direction in mid-call, in that direction alone', RIG_TEST, async () => {
     const cables = [
       ['desk:1', 'handset:1'],
       ['handset:1', 'desk:1'],
@@ -63,7 +63,7 @@ describeWith([...RIG_NEEDS, ...BARESIP], 'the phone bench', () => {
     expect(worstMs, missesMs.join()).toBeLessThan(5);
   });
 
-  test.concurrent("takes the phone's call, and reports one conversation at both points", async () => {
+  test("takes the phone's call, and reports one conversation at both points", RIG_TEST, async () => {
     const out = join(scratch(), 'bench');
     const { code, json, stderr } = await runBench(['--repeats', 1, '--turns', 1, '--out', out], { dials: true });
     expect(code, stderr).toBe(0);

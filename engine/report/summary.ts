@@ -179,11 +179,13 @@ export function standing({ results, bound_reasons, instrument: { calibration }, 
   ]);
 }
 
-function warnings({ calls, host_limited, notes }: Report): Block[] {
+function warnings({ calls, host_limited, notes, results }: Report): Block[] {
   const failures = Object.entries(tally(calls.flatMap(({ failure }) => failure ?? [])));
   const hidden = failures.length - MOST_FAILURES_SHOWN;
-  const limit =
-    'The measuring host is the limit: it lost over 5% of the turns. Make fewer calls at once, close other work, or pool runs from several machines.';
+  const remedy = results.discard_reasons.audio_glitch
+    ? 'Raise --buffer, or close other work.'
+    : 'Make fewer calls at once, close other work, or pool runs from several machines.';
+  const limit = `The measuring host is the limit: it lost over 5% of the turns. ${remedy}`;
   return [
     ...failures
       .slice(0, MOST_FAILURES_SHOWN)

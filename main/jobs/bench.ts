@@ -10,7 +10,7 @@ import { timePhone } from '../../calibration/bench/time-phone.ts';
 import { type Characterisation, characterise, storedInterfaces } from '../../calibration/device/characterise.ts';
 import { CODEC_NAMES, CODECS } from '../../engine/audio/codecs.ts';
 import { refuseUsedFolder } from '../../engine/capture/run-writer.ts';
-import { CallError, validated } from '../../engine/errors.ts';
+import { CallError, InputError, validated } from '../../engine/errors.ts';
 import { findDevice } from '../../engine/lines/device/devices.ts';
 import { checkLevels } from '../../engine/lines/device/level-check.ts';
 import { bareHost, isWildcard, scopeOf } from '../../engine/lines/host-address.ts';
@@ -33,7 +33,7 @@ import type { Job } from './job.ts';
 /** A stored drift is allowed for over this long. */
 const SECONDS_FOR_A_REPEAT = 10;
 
-async function settingsFor(address: string, { listen, sip, callPhone }: CheckedBenchOptions): Promise<PhoneSettings> {
+function settingsFor(address: string, { listen, sip, callPhone }: CheckedBenchOptions): PhoneSettings {
   const [asked, { host, port = 0, transport = 'udp' }] = [parseSipUri(listen), parseSipUri(address)];
   const own = Object.values(networkInterfaces())
     .flatMap((entries) => entries ?? [])
@@ -42,7 +42,7 @@ async function settingsFor(address: string, { listen, sip, callPhone }: CheckedB
     server: isWildcard(bareHost(host)) && own.length > 0 ? own.join(' or ') : host,
     port,
     transport,
-    user: (await credentialsFor(sip, asked.host))?.user,
+    user: sip.user,
     number: asked.user,
     rings: callPhone,
     other_addresses: scopeOf(bareHost(host)) === 'loopback' ? own : undefined,
@@ -75,6 +75,9 @@ export const bench: Job<BenchOptions, BenchEvent, BenchResult> = async (input, c
   const options = validated(benchOptionsSchema, input, 'bench');
   const out = options.out && resolve(options.out);
   if (out) refuseUsedFolder(out);
+  if (options.sip.user && !(await credentialsFor(options.sip, parseSipUri(options.listen).host))) {
+    throw new InputError('With --user, the phone must register with a password. Put one in TURNSCOPE_SIP_PASSWORD.');
+  }
   const device = await findDevice(options.name, options.device);
   const point = characterise(device, storedInterfaces(), SECONDS_FOR_A_REPEAT * options.repeats);
   const codecs = options.codec ? ([options.codec] as const) : CODEC_NAMES;
@@ -83,7 +86,7 @@ export const bench: Job<BenchOptions, BenchEvent, BenchResult> = async (input, c
   try {
     const phones = await listener.actAsRegistrar();
     progress({ type: 'remark', text: (await checkLevels(point.setup, signal)).remarks.join(' ') });
-    progress({ type: 'waiting', ...(await settingsFor(listener.address, options)) });
+    progress({ type: 'waiting', ...settingsFor(listener.address, options) });
     let phone: string | undefined;
     phones.registered(waiting.signal).then(
       ({ userAgent, addressOfRecord }) => {

@@ -12,6 +12,8 @@ import { promisify } from 'node:util';
 import { packageFile } from '../../../native/package-files.ts';
 
 export const RIG_NEEDS = ['jackd', 'cc', 'setpriv'];
+/** Options for a test, which may have to wait for a server that another test holds. */
+export const RIG_TEST = { concurrent: true, timeout: 200_000 };
 export const RIG_RATE_HZ = 48_000;
 const PERIOD_FRAMES = 1024;
 /** JACK has eight places for servers on a machine, and gives a dead one's back only to a server of the same name. */
