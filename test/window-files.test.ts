@@ -128,7 +128,8 @@ describeWindow('the window, on files', () => {
       await page.waitForFunction(() => matchMedia('(prefers-color-scheme: dark)').matches);
       expect(JSON.parse(readFileSync(join(home, 'window.json'), 'utf8')).theme).toBe('dark');
 
-      for (const screen of ['Measure', 'Runs', 'Calibration', 'Stimuli', 'Bench']) await goTo(page, screen);
+      for (const screen of ['Measure', 'Runs', 'Calibration', 'Stimuli', 'Bench', 'Responder'])
+        await goTo(page, screen);
       const unnamed = await page.evaluate(() =>
         [...document.querySelectorAll('button, input, select, textarea, canvas')]
           .filter(

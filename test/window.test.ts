@@ -48,6 +48,14 @@ describeWindow('the window', () => {
     const home = scratch();
     const report = await withWindow(home, [], async ({ page }) => {
       await click(page, 'Measure the built-in agent');
+      await page.getByText('Calibrating this host first').waitFor();
+      // After a stall the sweep goes round again, up to three times.
+      const refused = page.getByText('No turn of the calibration');
+      await page
+        .getByText(/: call \d of 4/)
+        .or(refused)
+        .waitFor({ timeout: 120_000 });
+      if (await refused.isVisible()) throw hostStalled();
       await page.getByRole('img', { name: "The agent's sound, live" }).waitFor();
       await page.waitForFunction(() => document.querySelector('[aria-label="Agent level"]')?.value > -50);
       await page.getByRole('tab', { name: 'Results' }).waitFor();
@@ -88,7 +96,7 @@ describeWindow('the window', () => {
       await page.getByRole('grid', { name: 'Runs' }).getByText('Built-in agent').dblclick();
       await expectMedians(page, report);
     });
-  });
+  }, 240_000);
 
   test('times a SIP agent truly while the page is kept busy, and Stop keeps the turns so far', async () => {
     const home = scratch();

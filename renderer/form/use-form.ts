@@ -9,6 +9,8 @@ export interface Draft {
 
 export interface Form<Options> extends Draft {
   readonly faults: Readonly<Record<string, string>>;
+  /** The fields that are needed and have not been touched. They are not marked until the form is submitted. */
+  readonly untouched: readonly string[];
   /** Undefined while any field is at fault. */
   readonly options: Options | undefined;
   command(name: string): string;
@@ -28,9 +30,13 @@ export function formOf<Schema extends z.ZodType>(
 ): Form<z.input<Schema>> {
   const options = optionsOf(fields, draft.values);
   const faults = faultsOf(fields, schema, options);
+  const untouched = Object.keys(faults).filter(
+    (path) => faults[path] === 'Is needed' && path && draft.values[path] === undefined,
+  );
   return {
     ...draft,
-    faults,
+    faults: Object.fromEntries(Object.entries(faults).filter(([path]) => !untouched.includes(path))),
+    untouched,
     options: Object.keys(faults).length === 0 ? (options as z.input<Schema>) : undefined,
     summary: (some) => summaryOf(some, draft.values),
     command: (name) => commandOf(name, fields, draft.values, navigator.userAgent.includes('Windows')),
@@ -41,11 +47,12 @@ export function formOf<Schema extends z.ZodType>(
 export function submitting<Options>(form: Form<Options>, start: (options: Options) => void): (event: Event) => void {
   return (event) => {
     event.preventDefault();
-    if (form.options !== undefined) start(form.options);
-    else {
+    if (form.options !== undefined) return start(form.options);
+    form.change(Object.fromEntries(form.untouched.map((path) => [path, ''])));
+    requestAnimationFrame(() => {
       const field = (event.target as HTMLElement).querySelector<HTMLElement>('[aria-invalid="true"]');
       field?.closest('details')?.setAttribute('open', '');
       field?.focus();
-    }
+    });
   };
 }
