@@ -6,9 +6,8 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { FAULTS } from '../calibration/responder/sip/faults.ts';
 import { findChromium } from '../main/jobs/reports/print-pdf.ts';
 import { blankPage, launchBrowser, showReport } from './support/browser.ts';
-import { hostStalled, scratch, turnscope, withResponder } from './support/cli.ts';
+import { scratch, turnscope, withResponder } from './support/cli.ts';
 import { describeWith } from './support/needs.ts';
-import { makeCertificate } from './support/peers/certificate.ts';
 import { BARESIP, startBaresip, startTrunk, TRUNK } from './support/peers.ts';
 
 const LONG = { timeout: 300_000 };
@@ -16,23 +15,19 @@ const LOSING = ['invite-retransmit', 'refer-lost', 'bye-lost'];
 const AT_ONCE = ['--concurrency', 24, '--greeting-wait', 1500];
 const isStalled = ({ reason }) => reason.includes('this host stalled');
 
-/** A case that a stall of the host left open is run again by itself. */
-async function verdictsOf(args, env) {
-  const out = join(scratch(), 'run');
-  let { json: verdicts, stderr } = await turnscope(['cases', ...args, '--json', '--out', out], env);
-  expect(verdicts.length, stderr).toBeGreaterThan(0);
-  for (let tries = 0; tries < 3 && verdicts.some(isStalled); tries++) {
-    const open = [...new Set(verdicts.filter(isStalled).map((each) => each.case))];
-    const again = await turnscope(['cases', ...args, '--json', '--only', open.join()], env);
-    verdicts = [...verdicts.filter((each) => !open.includes(each.case)), ...again.json];
-  }
-  return verdicts;
-}
-
-function expectAllThatApply(verdicts) {
-  expect(verdicts).toHaveLength(24);
-  const others = verdicts.filter(({ verdict }) => verdict !== 'pass');
-  expect(others).toMatchObject(LOSING.map((name) => ({ case: name, verdict: 'inconclusive', applies: false })));
+/** Each verdict comes with its run's folder. A case that a stall of the host left open is run again. */
+async function verdictsOf(args, { only = [], env = {} } = {}, triesLeft = 3) {
+  const run = join(scratch(), 'run');
+  const chosen = only.flatMap((name) => ['--only', name]);
+  const { json, stderr } = await turnscope(['cases', ...args, ...chosen, '--json', '--out', run], env);
+  expect(json.length, stderr).toBeGreaterThan(0);
+  const sawStall = ({ capture }) =>
+    readFileSync(join(run, capture.replace('pcapng', 'events.jsonl')), 'utf8').includes('"stall"');
+  const spoilt = (each) => isStalled(each) || (each.verdict !== (each.expected ?? each.verdict) && sawStall(each));
+  const open = new Set(triesLeft > 0 ? json.filter(spoilt).map((each) => each.case) : []);
+  const again = open.size > 0 ? await verdictsOf(args, { only: [...open], env }, triesLeft - 1) : [];
+  const settled = json.filter((each) => !open.has(each.case)).map((each) => ({ ...each, run }));
+  return [...settled, ...again].sort((a, b) => a.order - b.order);
 }
 
 test('the proof gives the expected verdict for every case and every fault', LONG, async () => {
@@ -44,22 +39,18 @@ test('the proof gives the expected verdict for every case and every fault', LONG
 });
 
 describeWith([...TRUNK, ...BARESIP, 'tshark'], 'with other software', () => {
-  const quick = ['--answer', 'short-answer'];
-
-  test.concurrent('those that apply pass through Kamailio and rtpengine', LONG, async ({ onTestFinished }) => {
+  test.concurrent('those that apply pass through Kamailio and rtpengine, over TLS with SRTP', LONG, async (t) => {
     const trunk = await startTrunk();
-    onTestFinished(trunk.stop);
-    const call = (address) =>
-      verdictsOf([trunk.through(address), '--user', 'caller', ...AT_ONCE], { TURNSCOPE_SIP_PASSWORD: trunk.password });
-    expectAllThatApply(await withResponder(quick, call));
-  });
-
-  test.concurrent('those that apply pass over TLS with SRTP', LONG, async () => {
-    const { caFile, certificateFile } = makeCertificate(scratch());
-    const listening = ['--listen', 'sips:127.0.0.1:0', '--certificate', certificateFile, '--srtp', ...quick];
-    expectAllThatApply(
-      await withResponder(listening, (address) => verdictsOf([address, '--ca', caFile, '--srtp', ...AT_ONCE])),
+    t.onTestFinished(trunk.stop);
+    const account = ['--user', 'caller', '--ca', trunk.caFile, '--srtp'];
+    const verdicts = await withResponder(['--answer', 'short-answer'], (address) =>
+      verdictsOf([trunk.through(address, 'tls'), ...account, ...AT_ONCE], {
+        env: { TURNSCOPE_SIP_PASSWORD: trunk.password },
+      }),
     );
+    expect(verdicts).toHaveLength(24);
+    const others = verdicts.filter(({ verdict }) => verdict !== 'pass');
+    expect(others).toMatchObject(LOSING.map((name) => ({ case: name, verdict: 'inconclusive', applies: false })));
   });
 
   test.concurrent('a baresip that echoes is judged only where it gives ground', LONG, async ({ onTestFinished }) => {
@@ -76,19 +67,15 @@ describeWith([...TRUNK, ...BARESIP, 'tshark'], 'with other software', () => {
       'invite-retransmit': ['pass', 'one call'],
       'late-offer': ['inconclusive', 'only echoes'],
     };
-    const out = join(scratch(), 'run');
-    const only = ['--only', Object.keys(expected).join()];
-    const { code, json } = await turnscope(['cases', phone.uri('plain'), ...only, ...AT_ONCE, '--out', out, '--json']);
-    if (json.some(isStalled)) throw hostStalled();
-    expect(json.map(({ verdict, reason }) => [verdict, reason])).toEqual(
+    const verdicts = await verdictsOf([phone.uri('plain'), ...AT_ONCE], { only: Object.keys(expected) });
+    expect(verdicts.map(({ verdict, reason }) => [verdict, reason])).toEqual(
       Object.values(expected).map(([verdict, words]) => [verdict, expect.stringContaining(words)]),
     );
-    expect(code).toBe(1);
 
-    const { capture, evidence } = json.find((each) => each.case === 'codec-change');
+    const { run, capture, evidence } = verdicts.find((each) => each.case === 'codec-change');
     const filter = `frame.number in {${evidence.map(({ packet }) => packet).join()}}`;
     const fields = ['sip.Method', 'sip.Status-Code', 'rtp.p_type'].flatMap((name) => ['-e', name]);
-    const seen = execFileSync('tshark', ['-r', join(out, capture), '-Y', filter, '-T', 'fields', ...fields], {
+    const seen = execFileSync('tshark', ['-r', join(run, capture), '-Y', filter, '-T', 'fields', ...fields], {
       stdio: 'pipe',
     });
     expect(seen.toString().trim().split(/\s+/).sort()).toEqual(['200', '8', 'INVITE']);

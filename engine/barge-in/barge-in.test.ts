@@ -95,6 +95,12 @@ describe('the control', () => {
     expect(cutShortUnderMs([1500, 2100, 2900, 1800], controlsMs)).toBeGreaterThan(2900);
   });
 
+  test('finds stops though a few of many controls are short, but not if as many trials are', () => {
+    const mostly = (count) => Array.from({ length: count }, (_, at) => (at % 10 === 0 ? 320 : 2565));
+    expect(cutShortUnderMs(Array(10).fill(1200), mostly(20))).toBeGreaterThan(1200);
+    expect(cutShortUnderMs(mostly(10), mostly(20))).toBeLessThan(320);
+  });
+
   test('opens each call, and comes once more for each two interjections', () => {
     const cuts = schedule(Array(8).fill({}), ['question'], seededRandom(1)).map(({ cut }) => cut !== undefined);
     expect([cuts.slice(0, 2), cuts.length, cuts.filter(Boolean).length]).toEqual([[false, false], 14, 8]);

@@ -3,16 +3,11 @@
 export const LEAST_CONTROLS = 2;
 /** The same words can come out this much shorter. */
 const SLACK_MS = 150;
-
-/**
- * The fewer the answers that are under a length, the further under the controls that must lie. `spreads` is how far,
- * and `chance` how likely so many may be if cutting in does nothing. One answer alone must be under `ALONE_SPREADS`.
- */
-const BARS = [
-  { spreads: 0, chance: 0.005 },
-  { spreads: 1, chance: 0.2 },
-];
-const ALONE_SPREADS = 3;
+/** How seldom chance may give as many short answers, for them to need only be under the controls, or well under. */
+const CHANCE = { under: 0.005, wellUnder: 0.2 };
+/** So many of the controls may be short themselves, as when the agent once mishears. */
+const ODD_SHARE = 0.1;
+const SPREADS = { wellUnder: 1, alone: 3 };
 
 /** The shortest control, divided so many times by the ratio of the longest to it. */
 export function underControlsMs(controlsMs: readonly number[], spreads: number): number | undefined {
@@ -21,19 +16,36 @@ export function underControlsMs(controlsMs: readonly number[], spreads: number):
   return Math.max(0, shortestMs * (shortestMs / longestMs) ** spreads - SLACK_MS);
 }
 
-/** The chance that the `shorter` shortest of all the answers are all among the trials, if cutting in does nothing. */
-function chanceOfRanks(shorter: number, trials: number, controls: number): number {
-  let chance = 1;
-  for (let rank = 0; rank < shorter; rank++) chance *= (trials - rank) / (trials + controls - rank);
+function logChoose(of: number, chosen: number): number {
+  let sum = chosen > of ? Number.NEGATIVE_INFINITY : 0;
+  for (let at = 0; at < Math.min(chosen, of); at++) sum += Math.log((of - at) / (at + 1));
+  return sum;
+}
+
+/** Fisher's exact test: the chance that so few of the answers under a length are controls, if cutting in does nothing. */
+function chanceOf(underMs: number, lengthsMs: readonly number[], controlsMs: readonly number[]): number {
+  const [cut, heardOut] = [lengthsMs, controlsMs].map((all) => all.filter((ms) => ms < underMs).length);
+  const ways = logChoose(lengthsMs.length + controlsMs.length, cut + heardOut);
+  let chance = 0;
+  for (let few = 0; few <= heardOut; few++)
+    chance += Math.exp(logChoose(controlsMs.length, few) + logChoose(lengthsMs.length, cut + heardOut - few) - ways);
   return chance;
 }
 
-/** The length under which an answer, of those that one kind of sound cut into, was cut short. */
+/**
+ * The length under which an answer, of those that one kind of sound cut into, was cut short. The fewer the short
+ * answers, the further under the controls they must be.
+ */
 export function cutShortUnderMs(lengthsMs: readonly number[], controlsMs: readonly number[]): number | undefined {
-  const met = BARS.find(({ spreads, chance }) => {
-    const underMs = underControlsMs(controlsMs, spreads) ?? 0;
-    const shorter = lengthsMs.filter((ms) => ms < underMs).length;
-    return chanceOfRanks(shorter, lengthsMs.length, controlsMs.length) < chance;
-  });
-  return underControlsMs(controlsMs, met?.spreads ?? ALONE_SPREADS);
+  const wellUnderMs = underControlsMs(controlsMs, SPREADS.wellUnder);
+  if (wellUnderMs === undefined) return undefined;
+  const sorted = controlsMs.toSorted((a, b) => a - b);
+  const [best] = [0, Math.floor(ODD_SHARE * sorted.length)]
+    .map((odd) => sorted[odd] - SLACK_MS)
+    .map((underMs) => ({ underMs, chance: chanceOf(underMs, lengthsMs, controlsMs) }))
+    .sort((a, b) => a.chance - b.chance);
+  if (best.chance < CHANCE.under) return best.underMs;
+  return chanceOf(wellUnderMs, lengthsMs, controlsMs) < CHANCE.wellUnder
+    ? wellUnderMs
+    : underControlsMs(controlsMs, SPREADS.alone);
 }

@@ -65,11 +65,14 @@ export function boundOfStops(conditions: Conditions, stops: readonly ReportedTri
 
 export function bargeInHeadline({ results, trials }: BargeIn, conditions: Conditions): string {
   const kind = KINDS.find((each) => results[each].n_attempted > 0) ?? KINDS[0];
-  const { n_stopped, n_reported, stopped_share, playout } = results[kind];
+  const { n_stopped, n_reported, n_ended_anyway, stopped_share, playout } = results[kind];
   if (stopped_share === null) return `No figure: no ${kind} could be judged.`;
   const share = `It stops for ${percent(stopped_share)} of ${kind}s (${n_stopped} of ${n_reported})`;
   const median = milliseconds(playout.p50_ms, boundOfStops(conditions, trials.filter(isStop)));
-  return n_stopped > 0 ? `${share}, and a caller hears it go on for ${median} (median).` : `${share}.`;
+  const heard = n_stopped > 0 ? `, and a caller hears it go on for ${median} (median)` : '';
+  const doubt =
+    n_ended_anyway > 0 ? ` In ${n_ended_anyway} it fell silent where its answer may have ended anyway.` : '';
+  return `${share}${heard}.${doubt}`;
 }
 
 export function bargeInFigures(bargeIn: BargeIn, conditions: Conditions): Block[] {

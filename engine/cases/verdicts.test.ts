@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { reportOf } from '../../test/support/reports.ts';
 import { checkRun } from '../report/check/check.ts';
 import { parsePolicy } from '../report/check/policy.ts';
-import { decide, inTime, neverCame, pass } from './judging/judgement.ts';
+import { decide, fail, failForSilence, inTime, neverCame, pass } from './judging/judgement.ts';
 import { collated } from './schema.ts';
 import { casesHeadline, casesPassed } from './summary.ts';
 
@@ -37,9 +37,15 @@ describe('a limit of 2 s from 10 s', () => {
 
   test('never met fails only if the caller waited for it, awake', () => {
     const judge = (call) => neverCame(call, at(10), 2000, 'It never spoke.');
-    const calls = [callWith(), callWith(undefined, 11), callWith([10.5, 11.5])];
+    const calls = [callWith(), callWith(undefined, 11), callWith([10.5, 11.5], 12.5)];
     expect(calls.map((call) => decide(judge, call).verdict)).toEqual(['fail', 'inconclusive', 'inconclusive']);
   });
+});
+
+test('a stall voids a failure for silence, and none that a message shows', () => {
+  const call = { sip: [at(0)], endedNs: 30e9, stalls: [{ startNs: 11e9, endNs: 15e9 }] };
+  const judges = [() => failForSilence('no reply', 'Silent.', at(10), at(20)), () => fail('Refused.', at(10), at(16))];
+  expect(judges.map((judge) => decide(judge, call).verdict)).toEqual(['inconclusive', 'fail']);
 });
 
 test('a missed reply is no failure of an agent that replies in no call', () => {

@@ -1,7 +1,17 @@
 import type { Caller } from '../caller.ts';
 import type { Case } from '../case.ts';
 import { accepted, agentAudio, agentBye, answered, audioIn, exchanges } from '../judging/exchanges.ts';
-import { between, cutShort, deadline, fail, inconclusive, inTime, type Judgement, pass } from '../judging/judgement.ts';
+import {
+  between,
+  cutShort,
+  deadline,
+  fail,
+  failForSilence,
+  inconclusive,
+  inTime,
+  type Judgement,
+  pass,
+} from '../judging/judgement.ts';
 import { endOf, isSpeakingAt, silenceOf, speechAfter, wasAnswered } from '../judging/speech.ts';
 import { REACTION_MS } from '../limits.ts';
 import type { CaseRecord, Moment } from '../record.ts';
@@ -24,7 +34,12 @@ function judgeReaction(call: CaseRecord, packet: Moment): Judgement {
   if (!control) cutShort(call, 'it had spoken', key, agentBye(call));
   const shown = [key, deadline(key, REACTION_MS), endOf(call, control)];
   if (wasAnswered(control))
-    fail('It did not speak within 5 s of the key, though it replied to speech.', ...shown, speech);
+    failForSilence(
+      'no reaction',
+      'It did not speak within 5 s of the key, though it replied to speech.',
+      ...shown,
+      speech,
+    );
   inconclusive(`The key got no reaction, but that shows nothing: to speech too ${silenceOf(call, control)}.`, ...shown);
 }
 

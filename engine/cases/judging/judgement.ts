@@ -10,7 +10,7 @@ const TELLING_STALL_SHARE = 0.25;
 const BACKLOG_MS = 100;
 
 type Shown = readonly (Moment | undefined)[];
-type Ground = 'does not apply' | 'no reply';
+type Ground = 'does not apply' | 'no reply' | 'no reaction';
 
 export class Judgement {
   readonly verdict: Verdict;
@@ -34,9 +34,9 @@ export function fail(reason: string, ...moments: Shown): never {
   throw new Judgement('fail', reason, moments);
 }
 
-/** It stands unless the run's other calls show an agent that replies to nothing. */
-export function failForNoReply(reason: string, ...moments: Shown): never {
-  throw new Judgement('fail', reason, moments, 'no reply');
+/** Such a failure rests on what the caller sent being heard, so a stall can void it, and so can the run's other calls. */
+export function failForSilence(ground: 'no reply' | 'no reaction', reason: string, ...moments: Shown): never {
+  throw new Judgement('fail', reason, moments, ground);
 }
 
 export function inconclusive(reason: string, ...moments: Shown): never {
@@ -47,11 +47,12 @@ export function doesNotApply(reason: string, ...moments: Shown): never {
   throw new Judgement('inconclusive', reason, moments, 'does not apply');
 }
 
-/** A host that stood still may have held up the caller's part, so the agent is not blamed for such a call. */
+/** A host that stood still may have broken up the caller's audio, so the agent is not blamed for silence after it. */
 function unlessStalled(call: CaseRecord, judgement: Judgement): Judgement {
   const { verdict, reason, moments, ground } = judgement;
-  if (verdict === 'pass' || ground === 'does not apply' || reason.includes(STALLED)) return judgement;
-  const span = verdict === 'fail' && moments.length > 0 ? moments : [...call.sip.slice(0, 1), { atNs: call.endedNs }];
+  const firm = verdict === 'inconclusive' ? ground === 'does not apply' : ground === undefined;
+  if (firm || reason.includes(STALLED)) return judgement;
+  const span = verdict === 'fail' ? moments : [...call.sip.slice(0, 1), { atNs: call.endedNs }];
   const [fromNs, toNs] = [span[0].atNs, span[span.length - 1].atNs];
   const lostMs = stalledMs(call, fromNs, toNs);
   if (lostMs < Math.max(TELLING_STALL_MS, TELLING_STALL_SHARE * msBetween(fromNs, toNs))) return judgement;
@@ -107,9 +108,12 @@ export function cutShort(call: CaseRecord, before: string, ...moments: Shown): n
   inconclusive(`The call ended before ${before}. ${call.failure ?? ''}`.trim(), ...moments);
 }
 
-/** Fails for something that never came, provided that the caller waited for it. */
+/** Fails for something that never came, provided that the caller waited for it, and was awake. */
 export function neverCame(call: CaseRecord, start: Moment, limitMs: number, reason: string): never {
   const limit = deadline(start, limitMs);
   if (call.endedNs < limit.atNs) cutShort(call, `${spanInWords(limitMs)} had passed since the ${start.label}`, start);
+  const lostMs = stalledMs(call, start.atNs, call.endedNs);
+  if (msBetween(limit.atNs, call.endedNs) < lostMs && lostMs >= TELLING_STALL_SHARE * limitMs)
+    inconclusive(`${reason} But ${STALLED} for ${spanInWords(lostMs)}.`, start, limit);
   fail(reason, start, limit);
 }

@@ -3,7 +3,7 @@ import { msBetween, type Ns } from '../../time.ts';
 import { REPLY_MS } from '../limits.ts';
 import type { CaseRecord, Moment, Question, Side } from '../record.ts';
 import { agentBye } from './exchanges.ts';
-import { between, cutShort, deadline, fail, failForNoReply, inconclusive, inTime, spanInWords } from './judgement.ts';
+import { between, cutShort, deadline, fail, failForSilence, inconclusive, inTime, spanInWords } from './judgement.ts';
 
 /** An instant of sound, with the packet that carries it. */
 export function soundAt(call: CaseRecord, from: Side, atNs: Ns, label: string): Moment {
@@ -57,7 +57,7 @@ export function replied(call: CaseRecord, since: Moment, when: string): Reply {
   if (bye && bye.atNs < limit.atNs) fail(`It hung up instead of replying ${when}.`, since, line, bye);
   if (question.listenedUntilNs < limit.atNs) cutShort(call, 'a reply was due', since, line);
   const heard = call.rtp.agent.some(({ atNs }) => atNs > line.atNs) ? '' : ' No RTP came from it.';
-  failForNoReply(`It did not reply within ${spanInWords(REPLY_MS)} ${when}.${heard}`, since, line, limit);
+  failForSilence('no reply', `It did not reply within ${spanInWords(REPLY_MS)} ${when}.${heard}`, since, line, limit);
 }
 
 /** The same where the call changed, and a reply before that is the control. */
