@@ -9,7 +9,7 @@ import { type Extents, emptyExtents, grainUnder, Pyramid } from './pyramid.ts';
 import { lengthNs, type Span } from './span.ts';
 
 export const LEVEL_STEPS_PER_DB = 100;
-const SLIVERS_A_COLUMN = 32;
+const SLIVERS_A_COLUMN = 8;
 
 const peaksOf = new WeakMap<Int16Array, Pyramid>();
 const levelsOf = new WeakMap<Int16Array, Pyramid>();
@@ -113,18 +113,29 @@ export class PlacedTrack {
   /** For each of `width` columns, the extent of the samples in it. */
   peaks(span: Span, width: number): Extents {
     const { samples } = this.audio;
-    const [pyramid, extents] = [once(peaksOf, samples, () => samples), emptyExtents(width)];
-    // In a wide view a column takes in a sliver of its neighbours, and so never reads the samples themselves.
-    const grain = grainUnder(lengthNs(span) / this.sampleNs / width / SLIVERS_A_COLUMN);
-    for (const { column, fromSample, toSample } of this.#runs(span, width))
-      pyramid.widen(extents, column, fromSample & -grain, (toSample + grain - 1) & -grain);
-    return extents;
+    return this.#extents(
+      once(peaksOf, samples, () => samples),
+      span,
+      width,
+      1,
+    );
   }
 
   /** For each column, the extent of a value that each frame has. */
   ofFrames(values: Pyramid, span: Span, width: number): Extents {
+    const [first, end] = this.framesIn(span);
+    const [extents, grain] = [emptyExtents(width), grainUnder((end - first) / width / SLIVERS_A_COLUMN)];
+    for (const { column, fromFrame, toFrame } of this.#runs(span, width))
+      values.widen(extents, column, fromFrame, toFrame, toFrame - fromFrame > grain ? grain : 1);
+    return extents;
+  }
+
+  /** In a wide view a column takes in a sliver of its neighbours, and so reads only the pyramid's small upper tiers. */
+  #extents(values: Pyramid, span: Span, width: number, samplesEach: number): Extents {
     const extents = emptyExtents(width);
-    for (const run of this.#runs(span, width)) values.widen(extents, run.column, run.fromFrame, run.toFrame);
+    const grain = grainUnder(lengthNs(span) / this.sampleNs / samplesEach / width / SLIVERS_A_COLUMN);
+    for (const { column, fromSample, toSample } of this.#runs(span, width))
+      values.widen(extents, column, Math.floor(fromSample / samplesEach), Math.ceil(toSample / samplesEach), grain);
     return extents;
   }
 
@@ -149,12 +160,11 @@ export class PlacedTrack {
   /** For each column, the highest level in it, in steps. One with no sample is far under silence. */
   levels(span: Span, width: number): Int16Array {
     const window = samplesIn(WINDOW_MS, this.audio.sampleRateHz);
-    const coarse = lengthNs(span) / width > 2 * window * this.sampleNs ? this.windowLevels() : undefined;
-    const extents = emptyExtents(width);
-    const { highs } = extents;
+    if (lengthNs(span) / width > 2 * window * this.sampleNs)
+      return this.#extents(this.windowLevels(), span, width, window).highs;
+    const { highs } = emptyExtents(width);
     for (const { column, fromSample, toSample } of this.#runs(span, width)) {
-      coarse?.widen(extents, column, Math.floor(fromSample / window), Math.ceil(toSample / window));
-      for (let sample = toSample - 1; !coarse && sample >= fromSample; sample -= window)
+      for (let sample = toSample - 1; sample >= fromSample; sample -= window)
         highs[column] = Math.max(highs[column], this.levelDbovAt(sample) * LEVEL_STEPS_PER_DB);
     }
     return highs;

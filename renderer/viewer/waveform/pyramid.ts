@@ -54,10 +54,10 @@ export class Pyramid {
     }
   }
 
-  /** Widens one column by the values from `from` up to `to`. */
-  widen(into: Extents, column: number, from: number, to: number): void {
-    let start = Math.max(0, from) | 0;
-    let end = Math.max(0, Math.min(to, this.values.length)) | 0;
+  /** Widens one column by the values from `from` up to `to`, both rounded outward to whole blocks of `grain`. */
+  widen(into: Extents, column: number, from: number, to: number, grain = 1): void {
+    let start = Math.max(0, from) & -grain;
+    let end = Math.max(0, Math.min((to + grain - 1) & -grain, this.values.length)) | 0;
     for (let depth = 0; start < end; depth++) {
       // The ragged ends come from this tier, and the whole blocks between them from the next.
       const wholeStart = Math.min(end, (start + FAN - 1) & -FAN);

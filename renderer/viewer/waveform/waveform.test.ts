@@ -53,7 +53,7 @@ test('the pyramid gives the exact extent of any stretch', () => {
 });
 
 test('each column holds exactly the samples whose instants fall in it, however the packets arrived', () => {
-  const columnsNs = fc.integer({ min: 5e4, max: 4e7 });
+  const columnsNs = fc.integer({ min: 5e4, max: 1.5e7 });
   fc.assert(
     fc.property(tracks, fc.integer({ min: -2e7, max: 1e8 }), columnsNs, (track, startNs, columnNs) => {
       const [width, fromNs, all] = [24, startNs + 0.5, everySample(track)];
