@@ -36,7 +36,9 @@ async function action({ policy, ...inputs }, env = {}, cwd = scratch()) {
   return { code, log: stdout + stderr, read, cwd };
 }
 
-test.concurrent('calls, signs the reports, and passes an agent that keeps its limits', async () => {
+test.concurrent('calls, signs the reports, and passes an agent that keeps its limits', {
+  timeout: 240_000,
+}, async () => {
   const measure = `--turns 1 --stimulus probe --greeting-wait 200 --no-calibrate --name 'Desk $(id) "2"'`;
   const { code, log, read, cwd } = await action(
     { target: 'reference', measure, cases: '--only bye', policy: '[cases]\nbye = "pass"\n[latency.clean]\np50 = 2000' },

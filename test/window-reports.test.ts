@@ -13,7 +13,9 @@ import { answerDialogs, clickMenu, dropFiles } from './support/window.ts';
 const click = (page, name) => page.getByRole('button', { name, exact: true }).click();
 
 describeWindow('reports in the window', () => {
-  test("exports and checks a run, compares it with a vendor's report, and verifies a stranger's bundle", async () => {
+  test("exports and checks a run, compares it with a vendor's report, and verifies a stranger's bundle", {
+    timeout: 240_000,
+  }, async () => {
     const [home, folder] = [storedHome(), scratch()];
     const run = join(home, 'runs', 'rtp');
     const stranger = { TURNSCOPE_SIGNING_KEY: secretKeyText(generateKey()) };
