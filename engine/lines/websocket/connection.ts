@@ -77,8 +77,11 @@ export class Connection extends EventEmitter<News> implements Handshake {
     this.#thread.command({ type: 'send', id: this.#id, message, dueNs: hostNs, tag: frame });
   }
 
-  async close(): Promise<void> {
+  /** No frame that is still queued follows the goodbye. */
+  async close(goodbye?: Message): Promise<void> {
     if (this.#closedBecause !== undefined) return;
+    this.#thread.command({ type: 'cancel', id: this.#id });
+    if (goodbye !== undefined) this.sendMessage(goodbye);
     this.#thread.command({ type: 'close', id: this.#id });
     await new Promise((resolve) => this.once('closed', resolve));
   }

@@ -54,8 +54,7 @@ export class WebsocketLine implements Line {
 
   hangUp(): Promise<void> {
     clearInterval(this.#timer);
-    if (!this.#hungUp && this.#voice.goodbye) this.#connection.sendMessage(this.#voice.goodbye());
-    this.#hungUp ??= this.#connection.close();
+    this.#hungUp ??= this.#connection.close(this.#voice.goodbye?.());
     return this.#hungUp;
   }
 
