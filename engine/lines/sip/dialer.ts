@@ -1,3 +1,4 @@
+import { CODECS } from '../../audio/codecs.ts';
 import { CallError, InputError } from '../../errors.ts';
 import type { SessionOptions } from '../../rtp/session.ts';
 import { briefly } from '../../sip/call.ts';
@@ -76,6 +77,7 @@ export function createSipDialer(
     });
 
   return {
+    sampleRateHz: CODECS[codecs[0]].sampleRateHz,
     async dial(context, signal, behaviour = {}) {
       if (sip.register) registration ??= register(stack, { uri, proxy, directory }, sip, credentials);
       if (registration) await unlessAborted(registration, signal);

@@ -58,7 +58,7 @@ export async function sipRoute(options: CallOptions): Promise<Route> {
   const takeCalls: Route['open'] = async ({ progress }) => {
     const listener = await createSipListener(target, offered(options), CALLER_SESSION, sip);
     progress({ type: 'remark', text: `Waiting for a call to ${blankSecrets(listener.address)}` });
-    return callTaker(listener, sip.ringTimeoutS);
+    return { ...callTaker(listener, sip.ringTimeoutS), sampleRateHz: CODECS[offered(options)[0]].sampleRateHz };
   };
   const hosts = [uri.host, proxyFor(uri, sip)?.host].filter((host) => host !== undefined);
   return {
@@ -90,6 +90,7 @@ export async function referenceRoute(options: CallOptions, responding: Responder
       const { srtp, ptimeMs, rtpPorts } = options.sip;
       const dialer = createSipDialer(responder.address, codecs, CALLER_SESSION, { srtp, ptimeMs, rtpPorts });
       return {
+        sampleRateHz: dialer.sampleRateHz,
         dial: (context, signal) => dialer.dial(context, signal),
         close: () => dialer.close().finally(responder.stop),
       };
