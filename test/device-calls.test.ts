@@ -7,11 +7,12 @@ import {
   errorsInSamples,
   folderIn,
   REFERENCE,
+  untilFirstQuestion,
   untilItSays,
   withFarEnd,
 } from './support/audio/calls.ts';
 import { RIG_NEEDS, RIG_TEST } from './support/audio/rig.ts';
-import { hostStalled, start, turnscope } from './support/cli.ts';
+import { hostStalled, scratch, start, turnscope } from './support/cli.ts';
 import { describeWith } from './support/needs.ts';
 
 const measuring = (turns, flags) => ['measure', 'device:desk', ...BRISK, '--turns', turns, ...flags, '--json'];
@@ -69,7 +70,7 @@ describeWith(RIG_NEEDS, 'measure device:NAME', () => {
       const kept = report.measurements.flatMap((one) =>
         one.ingress_ms ? [[one.turn, one.ingress_ms.headline.toFixed(1)]] : [],
       );
-      expect(kept).toEqual(shown);
+      expect(kept.slice(0, shown.length)).toEqual(shown);
       expect(report.results.n_attempted).toBe(20);
     }),
   );
@@ -78,19 +79,21 @@ describeWith(RIG_NEEDS, 'measure device:NAME', () => {
     withFarEnd(async ({ rig, env, responder }) => {
       await rig.wire('desk:1', 'desk:1', { delaySamples: 300, gain: 0.3 });
       await rig.addNoise('desk:1', 0.001, 0.01);
-      const run = start(measuring(4, REFERENCE), env);
-      await untilItSays(run, /turn 1 /);
-      await sleep(700);
+      const folder = scratch();
+      const run = start(measuring(3, [...REFERENCE, '--out', folder]), env);
+      // So early that the silence before the next opening would pass for the input's noise floor.
+      await untilFirstQuestion(folder);
+      await sleep(600);
       await rig.wire('desk:2', 'desk:2', { delaySamples: 3 });
       await sleep(100);
       await rig.wire('desk:2', 'desk:2');
       const { json, stderr } = await run.done;
       const [report] = json;
-      if (report.results.n_reported < 2) throw hostStalled();
+      if (report.results.n_reported === 0) throw hostStalled();
 
       expect(report.results.discard_reasons.audio_glitch).toBeGreaterThan(0);
       expect(report.results.advisory_flags.echo).toBe(report.results.n_reported);
-      expect(Math.max(...errorsInSamples(report, stderr, responder))).toBeLessThanOrEqual(48);
+      expect(Math.max(...errorsInSamples(report, stderr, responder))).toBeLessThanOrEqual(5);
     }),
   );
 

@@ -15,6 +15,8 @@ import { SETTLE_MS } from './pilot.ts';
 import { DEVICE_FILES, stampSchema } from './recording.ts';
 import { blockFramesOf } from './stream.ts';
 
+const LASTING_MS = 1000;
+
 /** One opening, heard again from its capture. */
 interface Replayed {
   /** Where it starts, on the call's count of blocks. */
@@ -106,6 +108,14 @@ function backToTurnStart(instant: Ns, caller: Track, blockFrames: number, events
   return latest && !over ? startNs(latest) : instant;
 }
 
+/** The start of the first opening that lasted. The silence that stands in for lost input says nothing of its noise. */
+function firstWholeStretch(heard: Int16Array, openings: readonly Replayed[], setup: DeviceSetup): Int16Array {
+  const stretches = openings.map(({ firstBlock, opening }) =>
+    heard.subarray(firstBlock * blockFramesOf(setup)).subarray(0, opening.glitch?.fromSample ?? opening.length),
+  );
+  return stretches.find(({ length }) => durationMs(length, setup.sample_rate_hz) >= LASTING_MS) ?? heard;
+}
+
 export const readDeviceLine: LineReader = async ({ manifest, events, file }) => {
   const setup = validated(deviceLineSchema, manifest.line, 'run.json, line');
   const [rateHz, blockFrames] = [setup.sample_rate_hz, blockFramesOf(setup)];
@@ -131,7 +141,8 @@ export const readDeviceLine: LineReader = async ({ manifest, events, file }) => 
       heardStamps.set(firstBlock + block, heardNs[block]);
   }
   const [caller, agent] = [trackOf(sent, sentStamps, setup), trackOf(heard[0], heardStamps, setup)];
-  if (hasRumble(agent)) rumbleFilter(rateHz)(agent.samples);
+  if (hasRumble({ sampleRateHz: rateHz, samples: firstWholeStretch(agent.samples, openings, setup) }))
+    rumbleFilter(rateHz)(agent.samples);
 
   const glitches = openings.flatMap(({ firstBlock, opening: { glitch } }, index) => {
     if (!glitch) return [];

@@ -1,5 +1,5 @@
 // Calls from the rig's device `desk` to the reference responder on its device `far`.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reported, truthsOf } from '../calls.ts';
@@ -48,6 +48,11 @@ export async function untilItSays({ child, output }, pattern) {
     if (child.exitCode !== null) throw new Error(`It ended first: ${output.stderr}`);
     await sleep(20);
   }
+}
+
+export async function untilFirstQuestion(folder) {
+  const events = join(folder, 'calls', '0001.events.jsonl');
+  while (!existsSync(events) || !/turn_start|ended/.test(readFileSync(events, 'utf8'))) await sleep(20);
 }
 
 /** The process in which a running command holds its device. */
