@@ -7,7 +7,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { SrtpStream } from '../engine/rtp/srtp.ts';
 import { newKey, SRTP_SUITES } from '../engine/rtp/srtp-keys.ts';
-import { scratch } from './support/cli.ts';
+import { scratch, turnscope } from './support/cli.ts';
 import { analysed, conversation, expectWaits, saved, WAITS_MS, wireCall } from './support/known-call.ts';
 import { describeWith } from './support/needs.ts';
 import { captureBytes, captureRecords, LINKS } from './support/pcap.ts';
@@ -123,6 +123,15 @@ describe('the calls', () => {
     ['opus', 16_000, 12],
   ])('may be in %s', async ([codec, sampleRateHz, toleranceMs]) => {
     expectWaits(await of(packetsOf(await wireCall({ codec, sampleRateHz }))), WAITS_MS, toleranceMs);
+  });
+
+  test('may be in Opus in a folder, whose threads decode side by side and then end', async () => {
+    const [folder, opus] = [scratch(), packetsOf(await wireCall({ codec: 'opus', sampleRateHz: 16_000 }))];
+    for (const left of [1, 2]) saved(captureBytes(opus.slice(0, -left)), `${left}.pcap`, folder);
+    const { code, json } = await turnscope(['analyze', folder, '--json']);
+    expect(code).toBe(0);
+    const turns = json[0].measurements.map(({ figure, samples }) => [figure, samples.reply_end]);
+    expect(turns).toEqual([turns[0], turns[1], turns[0], turns[1]]);
   });
 
   test('may be signalled over TCP, in segments that repeat and come out of order', async () => {

@@ -1,4 +1,6 @@
-import { Decoder, Encoder } from '@evan/opus';
+// The package's native build shares one output buffer among all threads, which mixes their calls' sound, and crashes
+// the process when a thread that loaded it ends. Its WebAssembly build gives each thread a memory of its own.
+import { Decoder, Encoder } from '@evan/opus/wasm/index.js';
 import { bytesOf } from './audio.ts';
 import { decoderOf, type LoadedCodec } from './codec.ts';
 import { OPUS_RATE_HZ, opusSampleCount } from './opus-packet.ts';
@@ -6,14 +8,16 @@ import { OPUS_RATE_HZ, opusSampleCount } from './opus-packet.ts';
 const FORMAT = { channels: 1, sample_rate: OPUS_RATE_HZ } as const;
 /** High enough that coding noise does not move a boundary. */
 const BITRATE = 48_000;
+const OPUS_SET_BITRATE = 4002;
+const OPUS_SET_COMPLEXITY = 4010;
 /** The library's input buffer. Real packets stay under the network's 1500 bytes. */
 const LARGEST_PAYLOAD = 8192;
 
 export const OPUS: LoadedCodec = {
   encoder() {
     const encoder = new Encoder({ ...FORMAT, application: 'voip' });
-    encoder.bitrate = BITRATE;
-    encoder.complexity = 5;
+    encoder.ctl(OPUS_SET_BITRATE, BITRATE);
+    encoder.ctl(OPUS_SET_COMPLEXITY, 5);
     return { encode: (samples) => encoder.encode(bytesOf(samples)) };
   },
   decoder() {
