@@ -196,7 +196,7 @@ describeWindow('the window', () => {
       await goTo(page, 'Calibration');
       await page.getByText('This host has not been calibrated').waitFor();
       await click(page, 'Run a sweep');
-      const chart = page.getByRole('img', { name: 'Residuals against in-frame offset' });
+      const chart = page.getByRole('img', { name: /Error by in-frame offset/ });
       await chart.or(page.getByRole('alert')).first().waitFor();
       if (await page.getByText('No turn of the calibration').isVisible()) throw hostStalled();
       const [name] = readdirSync(join(home, 'calibrations'));
