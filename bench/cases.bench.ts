@@ -11,7 +11,21 @@ const DELAYS_MS = [353.3, 457.7, 529.1, 613.9];
 
 async function cutInto(responding: readonly string[], calls: number): Promise<Trial[]> {
   const responder = startTurnscope(['respond', '--delay', DELAYS_MS.join(), ...responding]);
-  const sizes = ['--calls', calls, '--concurrency', calls, '--turns', 4, '--greeting-wait', 500, '--patience', 0];
+  // Calls in step would all cut in at one instant, and so sample the host only once.
+  const sizes = [
+    '--calls',
+    calls,
+    '--concurrency',
+    calls,
+    '--rate',
+    3,
+    '--turns',
+    4,
+    '--greeting-wait',
+    500,
+    '--patience',
+    0,
+  ];
   const { lines } = await turnscope(['barge-in', await responder.firstLine, ...sizes, '--no-calibrate', '--json']);
   await responder.stop();
   return JSON.parse(lines[0]).barge_in.trials;

@@ -43,10 +43,12 @@ describeWith([...TRUNK, ...BARESIP, 'tshark'], 'with other software', () => {
     const trunk = await startTrunk();
     t.onTestFinished(trunk.stop);
     const account = ['--user', 'caller', '--ca', trunk.caFile, '--srtp'];
-    const verdicts = await withResponder(['--answer', 'short-answer'], (address) =>
-      verdictsOf([trunk.through(address, 'tls'), ...account, ...AT_ONCE], {
-        env: { TURNSCOPE_SIP_PASSWORD: trunk.password },
-      }),
+    const verdicts = await withResponder(
+      ['--listen', 'sip:srtp@127.0.0.1:0', '--srtp', '--answer', 'short-answer'],
+      (address) =>
+        verdictsOf([trunk.through(address, 'tls'), ...account, ...AT_ONCE], {
+          env: { TURNSCOPE_SIP_PASSWORD: trunk.password },
+        }),
     );
     expect(verdicts).toHaveLength(24);
     const others = verdicts.filter(({ verdict }) => verdict !== 'pass');
