@@ -54,6 +54,6 @@ report({
   measure: 'Uplink and downlink through a Twilio connector made with the openai package',
   goal: 'each within 1 ms',
   figure: `off by at most ${ms(uplinkMs)} and ${ms(downlinkMs)}, over ${waterfalls.length} turns`,
-  baseline: `the connector adds ${FAULTS.uplinkMs} and ${FAULTS.downlinkMs} ms, and its own handling counts as error`,
+  baseline: `the connector adds ${FAULTS.uplinkMs} and ${FAULTS.downlinkMs} ms, from socket to socket`,
   met: Math.max(uplinkMs, downlinkMs) <= 1,
 });

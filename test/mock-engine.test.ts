@@ -4,7 +4,7 @@ import { OpenAIRealtimeWS } from 'openai/realtime/ws';
 import { expect, test } from 'vitest';
 import { bytesOf } from '../engine/audio/audio.ts';
 import { expectTrue, QUICK, reported, truthsOf } from './support/calls.ts';
-import { hostStalled, turnscope, withResponder } from './support/cli.ts';
+import { turnscope, withResponder } from './support/cli.ts';
 import { realtimeClient, withConnector } from './support/connector.ts';
 import { speech } from './support/scene.ts';
 
@@ -16,6 +16,7 @@ function call(engine, caller, env = {}) {
     [...ENGINE, ...engine],
     async (line, responder) => {
       const outcome = await turnscope(['measure', JSON.parse(line).address, '--turns', 2, ...QUICK, ...caller], env);
+      expect(outcome.json, outcome.stderr).toHaveLength(1);
       return { ...outcome, report: outcome.json[0], truths: truthsOf(responder) };
     },
     env,
@@ -30,7 +31,8 @@ test.concurrent.each([
   const { report, truths } = await call(['--delay', '457,353', '--endpointing', 200], flags, env);
   expectTrue(report, truths, toleranceMs);
   expect(report.measurement.reference_point).toBe('websocket-endpoint');
-  const [{ waterfalls }] = report.breakdowns;
+  const [{ waterfalls, stages: summary }] = report.breakdowns;
+  expect(summary.at(-1)).toMatchObject({ name: 'leading_silence', p50_ms: 0, share_at_median: 0 });
   expect(waterfalls.map(({ total_ms }) => total_ms)).toEqual(reported(report).map(({ figure }) => figure.ingress_ms));
   for (const waterfall of waterfalls) {
     const stages = stagesOf(waterfall);
@@ -61,7 +63,7 @@ test.concurrent.each([
   ['beta', BetaClient, 'response.audio.delta'],
 ])("the openai package's %s client gets the whole answer", async (_, Client, deltaName) => {
   await withResponder([...ENGINE, '--delay', 300, '--burst'], async (line) => {
-    const client = realtimeClient((props, openai) => new Client(props, openai), JSON.parse(line).address);
+    const { client } = realtimeClient((props, openai) => new Client(props, openai), JSON.parse(line).address);
     const [types, deltas] = [[], []];
     client
       .on('event', ({ type }) => types.push(type))
@@ -84,16 +86,19 @@ test.concurrent.each([
 
 test.concurrent("a connector's delays are told apart, and so is audio that it cuts short", async () => {
   const faults = { uplinkMs: 83, downlinkMs: 141, keepDeltas: 5 };
-  const { json } = await withConnector(faults, (url, engineUrl) =>
-    turnscope(['measure', url, '--protocol', 'twilio', '--mock-engine', engineUrl, '--turns', 3, ...QUICK]),
+  const { json, lateMs } = await withConnector(faults, (url, engineUrl) =>
+    turnscope(['measure', url, '--protocol', 'twilio', '--mock-engine', engineUrl, '--turns', 2, ...QUICK]),
   );
   const [{ evidence, waterfalls }] = json[0].breakdowns;
   expect(evidence).toBe('mock-engine');
   for (const { audio_changes } of waterfalls)
     expect(audio_changes).toEqual([{ direction: 'downlink', change: 'cut-short', by_ms: expect.any(Number) }]);
-  // The connector runs in this process, which a busy host can only make later.
+  // A busy host can only make a stage longer, and the connector knows by how much it was late.
   const least = (name) => Math.min(...waterfalls.map((each) => stagesOf(each)[name]));
-  const errorsMs = [least('uplink') - faults.uplinkMs, least('engine') - 1500, least('downlink') - faults.downlinkMs];
-  expect(Math.min(...errorsMs)).toBeGreaterThan(-0.25);
-  if (Math.max(...errorsMs) > 1) throw hostStalled();
+  expect(least('engine')).toBeGreaterThan(1500 - 0.25);
+  for (const direction of ['uplink', 'downlink']) {
+    const errorMs = least(direction) - faults[`${direction}Ms`];
+    expect(errorMs).toBeGreaterThan(-0.25);
+    expect(errorMs).toBeLessThan(1 + lateMs[direction]);
+  }
 });

@@ -28,6 +28,13 @@ test.concurrent("a tracker's holding lines and apologies set the answer clock on
   expect(report.breakdowns[0].ledger).toMatchObject({ responded: 3, error: 1 });
 });
 
+test.concurrent('a trace that the run keeps, and that is given again, counts once', async () => {
+  const run = join(scratch(), 'run');
+  await analyze('--trace', livekit, '--out', run);
+  const { json } = await turnscope(['analyze', run, '--trace', livekit, '--json']);
+  expect(json[0].breakdowns.map(({ waterfalls }) => waterfalls.length)).toEqual([4]);
+});
+
 test.concurrent('a trace that does not fit is refused', async () => {
   const refusal = await analyze('--trace', rasa, '--clock-offset', 5000);
   expect(refusal).toMatchObject({ code: 2, stderr: expect.stringMatching(/Only 0 of the run's 4 turns/) });

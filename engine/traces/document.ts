@@ -30,7 +30,9 @@ function stageTable(stages: readonly StageSummary[], inside: readonly StageSumma
   const rows = stages.map((stage) => row(stageLabel(stage.name), stage));
   rows.splice(1, 0, ...inside.map((stage) => row(`  within it: ${stageLabel(stage.name)}`, stage)));
   const shares =
-    stages.length > 1 ? [text('Shares are at the median. Percentiles of stages do not add up.', 'quiet')] : [];
+    stages.length > 1 && stages[0].share_at_median !== null
+      ? [text('Shares are at the median. Percentiles of stages do not add up.', 'quiet')]
+      : [];
   return [...table(['Stage, ms', 'turns', 'median', 'p95', 'share'], rows), ...shares];
 }
 

@@ -54,6 +54,13 @@ describe('LiveKit records', () => {
     expect(trace.notes.at(-1)).toMatch(/no speech id.*: 1/);
   });
 
+  test.each(['\r', '\r\n'])('give the same trace with lines that end in %j, however they are cut', async (ending) => {
+    const text = lines([...records, '{"cut": ']);
+    const expected = await readAll(text);
+    expect(expected.traces[0].notes.at(-1)).toContain(`line ${records.length + 1} `);
+    for (const chunk of [1, 4096]) expect(await readAll(text.replaceAll('\n', ending), {}, chunk)).toEqual(expected);
+  });
+
   test('give the same trace under 200 shuffles', async () => {
     const expected = await read(records);
     const shuffles = fc.shuffledSubarray(records, { minLength: records.length });

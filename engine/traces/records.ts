@@ -38,6 +38,7 @@ export class RecordSplitter {
   #rest = '';
   #line = 0;
   #begun = false;
+  #endedInCr = false;
   #document: { readonly line: number; readonly closer: string; text: string } | undefined;
 
   constructor(origin: string, emit: (record: TraceRecord) => void) {
@@ -48,7 +49,7 @@ export class RecordSplitter {
   /** False if the file turns out not to be text, so that no more of it need be read. */
   write(bytes: Uint8Array): boolean {
     if (this.#line === 0 && this.#rest === '' && bytes.subarray(0, SNIFFED_BYTES).includes(0)) return false;
-    const lines = this.#decoder.write(bytes).split('\n');
+    const lines = this.#linesIn(this.#decoder.write(bytes));
     lines[0] = this.#rest + lines[0];
     this.#rest = lines.pop() ?? '';
     for (const line of lines) this.#take(line);
@@ -63,6 +64,13 @@ export class RecordSplitter {
   end(): void {
     this.#take(this.#rest + this.#decoder.end());
     this.#closeDocument();
+  }
+
+  /** A line ends in LF, CR, or CRLF, which may lie across two chunks. */
+  #linesIn(chunk: string): string[] {
+    const text = this.#endedInCr && chunk[0] === '\n' ? chunk.slice(1) : chunk;
+    this.#endedInCr = chunk.endsWith('\r');
+    return text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
   }
 
   #take(line: string): void {

@@ -9,6 +9,8 @@ import { withoutSecrets } from '../lines/websocket/secrets.ts';
 
 /** The text of a larger chunk would get pages of its own from the system, each time. */
 const CHUNK_BYTES = 120 * 1024;
+/** Each read waits for another thread, so there are few of them. */
+const READ_BYTES = 32 * CHUNK_BYTES;
 const FETCH_LIMIT_S = 60;
 /** Notes and source code quote log lines too, so in a folder only these names are read. */
 const TRACE_NAME = /\.(?:json|jsonl|ndjson|log|txt|out)(?:\.[\d_-]+)?$|^[^.]+$/i;
@@ -46,13 +48,14 @@ async function* download(text: string, name: string, signal?: AbortSignal): Asyn
 
 async function* chunksOf(path: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
   const file = await open(path);
-  const buffer = Buffer.alloc(CHUNK_BYTES);
+  const buffer = Buffer.allocUnsafe(READ_BYTES);
   try {
     for (;;) {
       signal?.throwIfAborted();
       const { bytesRead } = await file.read(buffer);
       if (bytesRead === 0) return;
-      yield buffer.subarray(0, bytesRead);
+      for (let at = 0; at < bytesRead; at += CHUNK_BYTES)
+        yield buffer.subarray(at, Math.min(bytesRead, at + CHUNK_BYTES));
     }
   } finally {
     await file.close();

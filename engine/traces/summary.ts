@@ -2,9 +2,15 @@ import { nearestRank } from '../report/statistics.ts';
 import type { Spread, StageSummary, Stages, Trace, TraceTurn } from './schema.ts';
 import { TRACE_OUTCOMES } from './schema.ts';
 
-function spreadOf(values: readonly (number | null | undefined)[]): Spread | null {
-  const sorted = new Float64Array(values.filter((value) => typeof value === 'number')).sort();
-  if (sorted.length === 0) return null;
+function spreadOf<Turn>(turns: readonly Turn[], msOf: (turn: Turn) => number | null | undefined): Spread | null {
+  const values = new Float64Array(turns.length);
+  let count = 0;
+  for (const turn of turns) {
+    const ms = msOf(turn);
+    if (typeof ms === 'number') values[count++] = ms;
+  }
+  if (count === 0) return null;
+  const sorted = values.subarray(0, count).sort();
   const at = (percent: number): number => nearestRank(sorted, percent);
   return { n: sorted.length, p50_ms: at(50), p95_ms: at(95), max_ms: at(100) };
 }
@@ -19,7 +25,7 @@ function stageSpreads(turns: readonly Stages[]): (Spread & { name: string })[] {
     for (const name of names) (byName.get(name) ?? byName.set(name, []).get(name))?.push(stages[name]);
   }
   return [...new Set([...fullest, ...byName.keys()])].flatMap((name) => {
-    const spread = spreadOf(byName.get(name) ?? []);
+    const spread = spreadOf(byName.get(name) ?? [], (ms) => ms);
     return spread ? [{ name, ...spread }] : [];
   });
 }
@@ -43,9 +49,9 @@ export function summarise(turns: readonly TraceTurn[]): Trace['summary'] {
   const llmCalls = total((turn) => turn.llm_calls ?? 0);
   const inside = stageSpreads(responded.map((turn) => turn.inside_ms ?? {}));
   return {
-    first_output: spreadOf(responded.map((turn) => turn.first_output_ms)),
-    own_figure: spreadOf(responded.map((turn) => turn.own_figure_ms)),
-    answer: spreadOf(responded.map((turn) => turn.answer_ms)),
+    first_output: spreadOf(responded, (turn) => turn.first_output_ms),
+    own_figure: spreadOf(responded, (turn) => turn.own_figure_ms),
+    answer: spreadOf(responded, (turn) => turn.answer_ms),
     stages: summariseStages(responded.map((turn) => turn.stages_ms)),
     inside: inside.map((spread) => ({ ...spread, share_at_median: null })),
     llm_calls_per_answered_turn: llmCalls > 0 && responded.length > 0 ? llmCalls / responded.length : null,

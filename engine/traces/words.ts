@@ -14,15 +14,14 @@ export const OUTCOME_MEANINGS: Record<TraceOutcome, string> = {
   unclassified: 'the trace holds too little to tell',
 };
 
-const STAGE_LABELS = new Map([
-  ['llm_first_token', 'LLM first token'],
-  ['tts_first_byte', 'TTS first byte'],
-  ['remainder', 'Not seen by the agent'],
-]);
+const STAGE_LABELS = new Map([['remainder', 'Not seen by the agent']]);
+const INITIALS = /\b(?:asr|stt|llm|tts|vad)\b/g;
 
 /** A name from a user's own trace is shown much as it was written. */
 export function stageLabel(name: string): string {
-  return STAGE_LABELS.get(name) ?? capitalised(name.replaceAll('_', ' '));
+  return (
+    STAGE_LABELS.get(name) ?? capitalised(name.replaceAll('_', ' ').replace(INITIALS, (word) => word.toUpperCase()))
+  );
 }
 
 export function describeAudioChange({ direction, change, by_ms }: AudioChange): string {

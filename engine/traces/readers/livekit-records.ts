@@ -33,6 +33,8 @@ export const livekitRecords: TraceReader = {
   start() {
     const speeches = new Map<string, Speech>();
     let withoutId = 0;
+    let lastId: string | undefined;
+    let speech: Speech | undefined;
     return {
       add(record) {
         const metric = metricIn(record);
@@ -44,7 +46,11 @@ export const livekitRecords: TraceReader = {
           withoutId++;
           return true;
         }
-        let speech = speeches.get(id);
+        // A speech's records mostly come together, and a look-up among very many ids is slow.
+        if (id !== lastId) {
+          lastId = id;
+          speech = speeches.get(id);
+        }
         if (!speech) {
           speech = new Speech();
           speeches.set(id, speech);
@@ -53,7 +59,7 @@ export const livekitRecords: TraceReader = {
         return true;
       },
       finish: () => ({
-        turns: Array.from(speeches, ([id, speech]) => speech.turn(id)).sort(inTimeOrder),
+        turns: Array.from(speeches, ([id, each]) => each.turn(id)).sort(inTimeOrder),
         notes: [LIVEKIT_NOTE, ...(withoutId > 0 ? [`Records with no speech id belong to no turn: ${withoutId}.`] : [])],
       }),
     };

@@ -31,11 +31,12 @@ export function gatherEvidence(tracks: CallTracks, { turns }: CallAnalysis): Cal
   };
 }
 
-/** Rounds each stage as a report does, and leaves the rounding in the last, so that they still sum to the total. */
+/** Rounds each stage as a report does, and leaves the rounding in the longest, so that they still sum to the total. */
 function tidied(waterfall: Waterfall): Waterfall {
   const total_ms = tidy(waterfall.total_ms);
   const stages = waterfall.stages.map(({ name, ms }) => ({ name, ms: tidy(ms) }));
-  stages[stages.length - 1].ms = tidy(stages.slice(0, -1).reduce((rest, { ms }) => rest - ms, total_ms));
+  const longest = stages.reduce((one, other) => (other.ms > one.ms ? other : one));
+  longest.ms = tidy(stages.reduce((rest, { ms }) => rest - ms, total_ms + longest.ms));
   return { ...waterfall, total_ms, stages };
 }
 

@@ -6,7 +6,7 @@ import { withMeasurements } from '../../report/results.ts';
 import { isReported, type Measurement, type Report, type ReportedMeasurement } from '../../report/schema.ts';
 import { grouped, tidy } from '../../report/statistics.ts';
 import { msBetween, NS_PER_MS } from '../../time.ts';
-import { REMAINDER, type Waterfall } from '../breakdown.ts';
+import { type Breakdown, REMAINDER, type Waterfall } from '../breakdown.ts';
 import type { Trace, TraceTurn } from '../schema.ts';
 import { ledgerOf } from '../summary.ts';
 import { answerSample } from './answer-on-audio.ts';
@@ -101,6 +101,13 @@ async function withAnswer(
   return set(tidy(turn.figure.ingress_ms + msBetween(stampOf(agent, onsetSample), stampOf(agent, sample))), sample);
 }
 
+/** A run may keep the very trace that is given again, whose turns must not count twice. */
+function notReplaced(earlier: readonly Breakdown[], { title, waterfalls }: Breakdown): Breakdown[] {
+  const placeOf = ({ call, turn }: Waterfall): string => `${call} ${turn}`;
+  const places = new Set(waterfalls.map(placeOf));
+  return earlier.filter((each) => each.title !== title || !each.waterfalls.every((one) => places.has(placeOf(one))));
+}
+
 /** `loadCall` takes a call's number in the report. It is asked only for calls that had a holding line. */
 export async function joinTrace(
   report: Report,
@@ -134,7 +141,7 @@ export async function joinTrace(
   );
   const notes = answered.size > 0 ? report.notes.filter((note) => !note.includes(SAME_REPLY)) : report.notes;
   return withMeasurements(
-    { ...report, notes, breakdowns: [...(report.breakdowns ?? []), breakdown] },
+    { ...report, notes, breakdowns: [...notReplaced(report.breakdowns ?? [], breakdown), breakdown] },
     report.measurements.map((turn) => answered.get(turn) ?? turn),
   );
 }
