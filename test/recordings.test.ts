@@ -116,3 +116,12 @@ test('a folder is one job, which a bad file does not stop, and in which a copy c
   expect(stderr).toMatch(/1\.wav .* damaged.*3\.wav is a copy/s);
   expect(code).toBe(0);
 });
+
+test('a reply too faint for its threshold stays an upper bound, in a pool too, whatever is declared', async () => {
+  const choices = { declaration: { offset_ms: 0, uncertainty_ms: 1, evidence: 'a loopback' } };
+  const folder = scratch();
+  for (const gainDb of [0, -24]) saved(wavOf(caller, mix([agent, gainDb])), `${-gainDb}.wav`, folder);
+  const { turns, reports } = await analysed(folder, { choices });
+  expect(turns.map(({ bound }) => bound)).toEqual(['declared', 'declared', 'upper-bound', 'upper-bound']);
+  expect(reports.map(({ results }) => results.bound)).toEqual(['upper-bound']);
+});

@@ -159,6 +159,12 @@ describe.for([
       within(turn.figure.ingressMs, 1400);
     });
 
+    test('a breath after the reply on a silent line, which is no background', () => {
+      const turn = turnOf((agent, t0) => agent.add(agent.add(t0 + 900, answer) + 500, burst(150, 3, -49)));
+      expect(turn.search.thresholdsDbov.sensitive).toBe(-55);
+      expect(turn.flags).not.toContain('background_audio');
+    });
+
     test('background sound alone', () => {
       expect(turnOf(office).reason).toBe('onset_not_found');
     });
@@ -367,6 +373,13 @@ describe("the turns in someone else's call", () => {
         .question.t0UncertaintyMs;
     expect(doubtMs(0)).toBeLessThan(1);
     expect(doubtMs(250)).toBeGreaterThan(200);
+  });
+
+  test('noise as loud as soft vowels leaves t0 in doubt by a word', () => {
+    const noisy = (agent, t0, caller) => caller.addNoise(-38, 4) ?? agent.add(t0 + 1500, answer);
+    expect(analysisOf(noisy, { asked: burst(1500, 1, -18) }).turns[0].question.t0UncertaintyMs).toBeGreaterThanOrEqual(
+      300,
+    );
   });
 
   test('a long question from a caller that sends only speech ends on its last sample', () => {

@@ -84,12 +84,7 @@ function sortStretches(
 type CallerLine = Line & Talk;
 
 /** Noise, background sound or a faint recording can keep the last words under every threshold. Their vowels still show. */
-function lastSoftVowelEnd(
-  { heard, speechDbov = 0 }: CallerLine,
-  after: Span,
-  speechless: readonly Span[],
-): number | undefined {
-  const levelDbov = Math.max(overBackgroundDbov(heard, speechless), speechDbov - SOFT_VOWEL_DB);
+function lastSoftVowelEnd(heard: Envelope, after: Span, levelDbov: number): number | undefined {
   const pause = heard.samplesIn(WORD_PAUSE_MS);
   const vowels = vowelsIn(heard, { ...after, from: after.from - pause }, levelDbov).filter(({ to }) => to > after.from);
   const [{ to }] = joined([{ from: after.from, to: after.from }, ...vowels], pause);
@@ -118,14 +113,20 @@ function annotated(line: CallerLine, talk: Span, nextFrom: number, settings: Ana
   });
   const backgroundDbov = raised ? thresholds.sensitive.levelDbov : undefined;
   const clearEnd = annotateSpan(heard, until(WORD_PAUSE_MS), { floorDbov, backgroundDbov })?.lastSample ?? talk.to - 1;
-  const speechEndSample =
-    lastSoftVowelEnd(line, { from: clearEnd, to: until(SURROUNDINGS_MS).to }, speechless) ?? clearEnd;
+  const softDbov = (speechDbov ?? 0) - SOFT_VOWEL_DB;
+  const audibleDbov = Math.max(softDbov, overBackgroundDbov(heard, speechless));
+  const after = { from: clearEnd, to: until(SURROUNDINGS_MS).to };
+  const speechEndSample = lastSoftVowelEnd(heard, after, audibleDbov) ?? clearEnd;
   const ends = settings.onset_variants.map((variant) => {
     const reading = until(variant.name === 'headline' ? FAINT_TAIL_MS : WORD_PAUSE_MS);
     return (roughSoundsIn(heard, reading, thresholdOf(variant, floorDbov)).at(-1)?.to ?? talk.to) - 1;
   });
-  const spread =
-    Math.max(speechEndSample + lostJustAfter(track, speechEndSample), ...ends) - Math.min(speechEndSample, ...ends);
+  // A background as loud as soft vowels can hide a whole last word.
+  const unheard = Math.max(
+    audibleDbov > softDbov ? heard.samplesIn(WORD_PAUSE_MS) : 0,
+    lostJustAfter(track, speechEndSample),
+  );
+  const spread = Math.max(speechEndSample + unheard, ...ends) - Math.min(speechEndSample, ...ends);
   return {
     startSample: talk.from,
     speechEndSample,

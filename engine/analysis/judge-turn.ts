@@ -4,7 +4,7 @@ import { afterMs, msBetween, type Ns } from '../time.ts';
 import { type Arrival, arrivalOf } from './arrival.ts';
 import { continuityOf } from './continuity.ts';
 import { Envelope } from './envelope.ts';
-import { powerOfDbov } from './levels.ts';
+import { powerOfDbov, SILENCE_DBOV } from './levels.ts';
 import { listenTo } from './listen.ts';
 import { findResponse, frameAfterLoss, type Listening, type Response } from './onset.ts';
 import { hidesAWord, pacingDeviationMs, receptionIn } from './packets.ts';
@@ -20,6 +20,10 @@ import {
   type TurnFlag,
   type TurnOutcome,
 } from './turn.ts';
+import { speechLevelDbov } from './vowels.ts';
+
+/** A whole first syllable can lie this far under a reply's loudest vowel. */
+const SOFT_START_DB = 15;
 
 interface Evidence {
   readonly tracks: CallTracks;
@@ -85,6 +89,14 @@ function isUnderEcho({ line, settings }: Evidence, onset: number): boolean {
   return setAside > powerOfDbov(line.thresholds[settings.headline_variant].levelDbov);
 }
 
+/** Whether the reply clears its threshold by so little that its soft first sounds would stay under it. */
+function isFaint({ line, settings }: Evidence, onset: number): boolean {
+  const loudestDbov = speechLevelDbov(line.heard, { from: onset, to: line.endSample }, SILENCE_DBOV);
+  return (
+    loudestDbov !== undefined && loudestDbov < line.thresholds[settings.headline_variant].levelDbov + SOFT_START_DB
+  );
+}
+
 function figuresOf(evidence: Evidence, onset: number): { figures: Figures; raised: Raised } {
   const { tracks, planned, line, response, settings } = evidence;
   const arrival = (sample: number): Arrival => arrivalOf(tracks.agent, sample, tracks.playedOut, settings);
@@ -113,7 +125,7 @@ function figuresOf(evidence: Evidence, onset: number): { figures: Figures; raise
       continuityGapMs: continuity.longestGapMs,
       contiguousMs: mrl(arrival(contiguousSample).ingressNs),
       answerMs: mrl(arrival(answerSample).ingressNs),
-      upperBound: onsetLost || stamp === 'late' || isUnderEcho(evidence, onset),
+      upperBound: onsetLost || stamp === 'late' || isUnderEcho(evidence, onset) || isFaint(evidence, onset),
       onsetSample: response.onsets,
       contiguousSample,
       answerSample,

@@ -22,6 +22,8 @@ const SOFT_SPEECH_DB = 28;
 /** Sounds closer than this are one event. */
 const EVENT_PAUSE_MS = 60;
 const FLOOR_MAX_MS = 1000;
+/** A floor under this is digital silence, in A-law too. */
+const NOISELESS_DBOV = -70;
 /** Background sound keeps coming. Fewer loud sounds than this are events of their own. */
 const BACKGROUND_LEAST_SOUNDS = 3;
 
@@ -103,6 +105,16 @@ function isBusy(heard: Envelope, context: LineContext, { speechless, loud }: Idl
   return joined(sounds, heard.samplesIn(EVENT_PAUSE_MS)).length >= BACKGROUND_LEAST_SOUNDS;
 }
 
+/** A line that is silent until the reply has no background. A stray sound or two after that is the speaker's breath. */
+function withoutBreaths(heard: Envelope, { promptedFrom }: LineContext, idle: Span[], least: Threshold): Span[] {
+  if (promptedFrom === undefined) return idle;
+  const soundsOf = (spans: Span[]): Span[] => spans.flatMap((span) => roughSoundsIn(heard, span, least));
+  const untilReply = idle.filter(({ from }) => from < promptedFrom + heard.samplesIn(SOFT_SPEECH_MS));
+  const events = joined(soundsOf(idle.slice(untilReply.length)), heard.samplesIn(EVENT_PAUSE_MS));
+  const silent = untilReply.length > 0 && soundsOf(untilReply).length === 0;
+  return silent && events.length < BACKGROUND_LEAST_SOUNDS ? untilReply : idle;
+}
+
 function idleFloorDbov(track: Track, idle: Span[], context: LineContext, percentile: number): number | undefined {
   const before = within(idle, { from: context.span.from, to: context.floorTo });
   const carried = before.flatMap((span) => carriedParts(track.frames, span));
@@ -123,7 +135,9 @@ export function lineLevels(
   const plain = byVariant((name) => thresholdOf(variantNamed(settings, name), floorDbov));
 
   const busy = isBusy(heard, context, audio, plain.sensitive);
-  const idle = busy ? audio.speechless : audio.quiet;
+  const noiseless = (floorDbov ?? SILENCE_DBOV) < NOISELESS_DBOV;
+  const quiet = noiseless ? withoutBreaths(heard, context, audio.quiet, plain.sensitive) : audio.quiet;
+  const idle = busy ? audio.speechless : quiet;
 
   const marginDb = settings.background_margin_db;
   const peaks = byVariant((name) =>

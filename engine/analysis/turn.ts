@@ -88,7 +88,7 @@ export interface ReportedTurn extends TurnBase {
   readonly continuityGapMs: number;
   readonly contiguousMs: number;
   readonly answerMs: number;
-  /** The true figure may be lower whatever the calibration, because the onset's packet was lost or stamped late. */
+  /** The true figure may be lower whatever the calibration, because the onset was lost, stamped late or masked. */
   readonly upperBound: boolean;
   readonly onsetSample: ByVariant<number | null>;
   readonly contiguousSample: number;

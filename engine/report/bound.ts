@@ -37,7 +37,7 @@ function verdict({ instrument, measurement }: Conditions): { bound: Bound; reaso
   return { bound: reasons.length > 0 ? 'upper-bound' : 'estimate', reasons };
 }
 
-/** `inexact`: the onset of this turn, or of one among these turns, was lost or stamped late. */
+/** `inexact`: the onset of this turn, or of one among these turns, was lost, stamped late or masked. */
 export function boundOf(conditions: Conditions, inexact: boolean): Bound {
   const { bound } = verdict(conditions);
   return inexact && bound !== 'lower-bound' ? 'upper-bound' : bound;
@@ -46,7 +46,7 @@ export function boundOf(conditions: Conditions, inexact: boolean): Bound {
 export function boundReasons(conditions: Conditions, inexactTurns: number): Reason[] {
   const { reasons } = verdict(conditions);
   if (inexactTurns === 0) return reasons;
-  const why = `In ${counted(inexactTurns, 'turn')} the onset's packet was lost or read late, so the true wait may be shorter.`;
+  const why = `In ${counted(inexactTurns, 'turn')} the start of the reply was lost, read late, under an echo or too faint for its line, so the true wait may be shorter.`;
   return [...reasons, { why }];
 }
 

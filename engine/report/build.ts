@@ -59,7 +59,7 @@ export function toMeasurement(conditions: Conditions, outcome: TurnOutcome, call
   return {
     ...identity,
     status: 'reported',
-    bound: boundOf(conditions, isInexact(outcome)),
+    bound: boundOf(conditions, outcome.upperBound || isInexact(outcome, 'estimate')),
     t0_ns: Math.round(outcome.question.t0Ns),
     t1_ns: Math.round(outcome.t1Ns),
     figure: { ingress_ms: net(outcome.figure.ingressMs), playout_ms: net(outcome.figure.playoutMs) },

@@ -68,6 +68,7 @@ function merged(reports: readonly Report[]): Report {
     const numbers = new Map(report.calls.map(({ call }, at) => [call, pool.calls.length + at + 1]));
     const renumbered = (call: number): number => numbers.get(call) ?? call;
     const firstSource = pool.sources.length;
+    const usual = boundOf(report, false);
     pool.sources.push(...report.sources);
     for (const each of report.calls) {
       pool.calls.push({ ...each, call: renumbered(each.call), source: firstSource + each.source });
@@ -80,7 +81,7 @@ function merged(reports: readonly Report[]): Report {
     for (const each of report.cases ?? []) verdicts.push({ ...each, call: renumbered(each.call) });
     for (const turn of report.measurements) {
       const call = renumbered(turn.call);
-      const bound = isReported(turn) && { bound: boundOf(pool, isInexact(turn)) };
+      const bound = isReported(turn) && { bound: boundOf(pool, isInexact(turn, usual)) };
       pool.measurements.push({ ...turn, id: measurementId(call, turn.turn), call, ...bound });
     }
   }

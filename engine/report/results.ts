@@ -1,7 +1,14 @@
 // From turns to distributions, with the whole denominator.
 import type { DiscardReason, TurnFlag } from '../analysis/turn.ts';
 import { boundOf, boundReasons, type Conditions } from './bound.ts';
-import { isReported, type Measurement, type Report, type ReportedMeasurement, type Results } from './schema.ts';
+import {
+  type Bound,
+  isReported,
+  type Measurement,
+  type Report,
+  type ReportedMeasurement,
+  type Results,
+} from './schema.ts';
 import { distribution, grouped, tally } from './statistics.ts';
 
 /** Discards that are the measuring host's doing, and say nothing of the agent. */
@@ -10,8 +17,17 @@ export const HOST_LIMITED_SHARE = 0.05;
 /** With one of these, a turn's true figure may be lower whatever the calibration. */
 const INEXACT_FLAGS: readonly TurnFlag[] = ['onset_frame_lost', 'late_rx_stamp'];
 
-export function isInexact({ flags }: { readonly flags: readonly string[] }): boolean {
-  return INEXACT_FLAGS.some((flag) => flags.includes(flag));
+/** `usual` is the bound that the conditions give. A turn whose start was masked has no flag, only a weaker bound. */
+export function isInexact(
+  { flags = [], bound }: { readonly flags?: readonly string[]; readonly bound?: Bound },
+  usual: Bound,
+): boolean {
+  return INEXACT_FLAGS.some((flag) => flags.includes(flag)) || (bound === 'upper-bound' && usual !== bound);
+}
+
+function inexactAmong(conditions: Conditions, measurements: readonly Measurement[]): number {
+  const usual = boundOf(conditions, false);
+  return measurements.filter((turn) => isReported(turn) && isInexact(turn, usual)).length;
 }
 
 function resultsOf(conditions: Conditions, measurements: readonly Measurement[]): Results {
@@ -43,7 +59,7 @@ function resultsOf(conditions: Conditions, measurements: readonly Measurement[])
     // The draft asks for its own two conditions even when no turn has them.
     advisory_flags: { high_loss: 0, high_late_discard: 0, ...flags },
     turn_indices: [...new Set(measurements.map(({ turn }) => turn))].sort((a, b) => a - b),
-    bound: boundOf(conditions, reported.some(isInexact)),
+    bound: boundOf(conditions, inexactAmong(conditions, reported) > 0),
   };
 }
 
@@ -60,7 +76,7 @@ export function summarise(conditions: Conditions, measurements: readonly Measure
     results_by_stimulus: [...grouped(measurements, (turn) => turn.stimulus_id)].flatMap(([stimulus_id, turns]) =>
       stimulus_id === undefined ? [] : { stimulus_id, results: resultsOf(conditions, turns) },
     ),
-    bound_reasons: boundReasons(conditions, measurements.filter(isReported).filter(isInexact).length),
+    bound_reasons: boundReasons(conditions, inexactAmong(conditions, measurements)),
     host_limited: lostByHost > HOST_LIMITED_SHARE * measurements.length,
   };
 }

@@ -103,7 +103,7 @@ function groupTables({ results, results_by_turn: { first, later }, results_by_st
     ...[ingress, playout, answer].map(({ p50_ms }) => figure(p50_ms, bound)),
   ];
   const head = ['turns', 'on arrival', 'as heard', 'answer'];
-  const byTurn = [row('First turns', first), row(`Later turns (${indexRanges(later.turn_indices)})`, later)];
+  const byTurn = [row('First (turn 1)', first), row(`Later (turn ${indexRanges(later.turn_indices)})`, later)];
   const byStimulus = results_by_stimulus.map((each) => row(each.stimulus_id, each.results));
   return [
     ...table(['Medians by turn, ms', ...head], first.n_attempted > 0 && later.n_attempted > 0 ? byTurn : []),

@@ -29,7 +29,7 @@ export function unanswered(report: AnyReport): number {
 
 /** What the conditions allow the figures to claim, whatever happened to single turns. */
 export function boundOfConditions(report: AnyReport): Bound {
-  const exact = report.measurements?.find((turn) => turn.bound && !isInexact({ flags: turn.flags ?? [] }));
+  const exact = report.measurements?.find((turn) => turn.bound && turn.bound !== 'upper-bound');
   const characterised = report.instrument.calibration && report.measurement.reference_point === 'rtp-endpoint';
   const stated = exact?.bound ?? report.results.bound ?? (characterised ? 'estimate' : 'upper-bound');
   // The draft: every figure of an instrument that was not calibrated is an upper bound.
@@ -52,8 +52,9 @@ function figureOf(turn: Turn, clock: Clock, variant: string): number | undefined
 /** Undefined where the report does not list this clock for every reported turn. */
 export function waitsOf(report: AnyReport, clock: Clock): Wait[] | undefined {
   const { measurements = [], measurement, results } = report;
-  const wait = ({ call, stimulus_id, flags = [] }: Turn, ms: number): Wait => {
-    return { ms, call, stimulus: stimulus_id, inexact: Number.isFinite(ms) && isInexact({ flags }) };
+  const usual = boundOfConditions(report);
+  const wait = (turn: Turn, ms: number): Wait => {
+    return { ms, call: turn.call, stimulus: turn.stimulus_id, inexact: Number.isFinite(ms) && isInexact(turn, usual) };
   };
   // In the order of the turns, so that pairing two runs of different sizes cannot leave out just the unanswered ones.
   const listed = measurements.flatMap((turn) => {
