@@ -160,6 +160,12 @@ test("the signer's own choices are pointed out, and analyze reads a bundle under
   expect(json).toEqual([JSON.parse(Buffer.from(bundles.capture.files['report.json']))]);
 });
 
+test('calls that were planned and are not there are pointed out', async () => {
+  const more = (run) => Object.assign(run.settings, { calls: 3 });
+  const { rederived } = await verified(forged(edited(bundles.run.files, 'evidence/1/run.json', more)));
+  expect(rederived.choices).toEqual(['A run holds only 1 of the 3 calls that it planned.']);
+});
+
 test('a page slipped in beside the report fails', async () => {
   const { problems } = await verified(forged({ ...bundles.run.files, 'report.html': Buffer.from('1 ms') }));
   expect(problems).toEqual(['report.html does not belong in a bundle.']);

@@ -34,7 +34,9 @@ function caveats({ a, b, changes, differences }: Comparison): string[] {
         ? 'A turn without a reply counts as infinitely slow.'
         : 'These medians leave out the turns without a reply.'),
     [a, b].some(({ bound }) => bound.endsWith('-bound')) &&
-      'A change between bounds holds only if what is unknown in them is the same on both sides.',
+      (a.bound === b.bound
+        ? 'A change between bounds holds only if what is unknown in them is the same on both sides.'
+        : 'What is unknown in a bound on one side could be the whole of the change.'),
     differences.some(({ what }) => what === 'answer clock') &&
       !changes.some(({ clock }) => clock === 'answer') &&
       'The answer clock is left out: one is inferred, and the other comes from a trace.',

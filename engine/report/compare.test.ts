@@ -50,6 +50,14 @@ describe('two runs', () => {
     expect(comparison.changes[0]).toMatchObject({ n_pairs: 12, change_ms: Number.POSITIVE_INFINITY });
   });
 
+  test('are not ranked on a difference that a bound on one side could explain', () => {
+    const bound = (ms) => reportOf([turns(12, ms)], { context: { calibrations: [] } });
+    const exact = reportOf([turns(12)]);
+    const verdict = (a, b) => compareReports(a, b).changes[0].verdict;
+    expect([verdict(exact, bound(90)), verdict(bound(90), exact)]).toEqual(['no-clear-change', 'no-clear-change']);
+    expect([verdict(exact, bound(-90)), verdict(bound(0), bound(90))]).toEqual(['faster', 'slower']);
+  });
+
   test('with few turns give no interval', () => {
     const [change] = compareReports(reportOf([turns(9)]), reportOf([turns(9, 300)])).changes;
     expect(change).toMatchObject({ change_ms: 300, interval_ms: null, verdict: 'untested' });

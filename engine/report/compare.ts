@@ -88,10 +88,17 @@ function statedMedian({ results }: AnyReport, clock: Clock): number | undefined 
   return (clock === 'contiguous' ? results.continuity?.contiguous : results[clock])?.p50_ms ?? undefined;
 }
 
-function verdictOf(interval: Change['interval']): ClockChange['verdict'] {
+/** What is unknown in two bounds of one kind may cancel. In one alone, it could be the whole of the difference. */
+export function mayOnlySeemSlower(report: AnyReport, than: AnyReport): boolean {
+  const excess = (each: AnyReport): number =>
+    ({ 'upper-bound': 1, 'lower-bound': -1, estimate: 0, declared: 0 })[boundOfConditions(each)];
+  return excess(report) > excess(than);
+}
+
+function verdictOf(interval: Change['interval'], a: AnyReport, b: AnyReport): ClockChange['verdict'] {
   if (!interval) return 'untested';
-  if (interval[0] > 0) return 'slower';
-  return interval[1] < 0 ? 'faster' : 'no-clear-change';
+  if (interval[0] > 0 && !mayOnlySeemSlower(b, a)) return 'slower';
+  return interval[1] < 0 && !mayOnlySeemSlower(a, b) ? 'faster' : 'no-clear-change';
 }
 
 function clockChange(a: AnyReport, b: AnyReport, clock: Clock): ClockChange | undefined {
@@ -113,7 +120,7 @@ function clockChange(a: AnyReport, b: AnyReport, clock: Clock): ClockChange | un
     change_ms: ms,
     interval_ms: interval ?? null,
     n_pairs,
-    verdict: verdictOf(interval),
+    verdict: verdictOf(interval, a, b),
     a_ms,
     b_ms,
   };

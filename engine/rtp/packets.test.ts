@@ -81,6 +81,13 @@ describe.for(SRTP_SUITES)('SRTP with %s', (suite) => {
     expect([...sealed, report].filter((packet) => far.unprotect(packet))).toEqual([]);
   });
 
+  test('goes on after an outage that spans a wrap', () => {
+    const [near, far] = [new SrtpStream(key), new SrtpStream(key)];
+    const sequences = Array.from({ length: 400 }, (_, at) => (65_336 + at) % 65_536);
+    const sealed = sequences.map((sequence) => near.protect(plain(sequence)));
+    for (const at of [0, 398, 1, 399]) expect(far.unprotect(sealed[at])).toEqual(plain(sequences[at]));
+  });
+
   test('drops what is plain, changed or made up, and then still takes the real packet', () => {
     const [near, far] = [new SrtpStream(key), new SrtpStream(key)];
     expect(far.unprotect(near.protect(plain(1)))).toEqual(plain(1));

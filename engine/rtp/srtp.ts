@@ -51,12 +51,13 @@ export class SrtpStream {
   unprotect(packet: Uint8Array): Uint8Array | undefined {
     const kind = datagramKind(packet);
     if (kind !== 'rtp' && kind !== 'rtcp') return undefined;
-    const name = `${kind} ${uint32At(packet, kind === 'rtp' ? 8 : 4)}`;
+    const ssrc = uint32At(packet, kind === 'rtp' ? 8 : 4);
+    const name = `${kind} ${ssrc}`;
     const window = this.#windows.get(name) ?? new ReplayWindow();
     const index = kind === 'rtp' ? rtpIndex(packet, window.highest) : this.#rtcpIndex(packet);
     if (!window.isFresh(index)) return undefined;
     try {
-      const plain = (kind === 'rtp' ? this.#rtp : this.#rtcp).decrypt(Buffer.from(packet));
+      const plain = kind === 'rtp' ? this.#decryptRtp(packet, ssrc, index) : this.#rtcp.decrypt(Buffer.from(packet));
       // Only a packet that proved genuine moves the window, or gets one.
       this.#windows.set(name, window);
       window.note(index);
@@ -64,6 +65,13 @@ export class SrtpStream {
     } catch {
       return undefined;
     }
+  }
+
+  /** werift-rtp misses a wrap among more than 100 lost packets, and is then deaf for good, so it is told (§3.3.1). */
+  #decryptRtp(packet: Uint8Array, ssrc: number, index: number): Uint8Array {
+    const rolloverCounter = Math.floor(index / 2 ** 16);
+    this.#rtp.remoteContext.srtpSSRCStates = { [ssrc]: { ssrc, rolloverCounter, lastSequenceNumber: 0 } };
+    return this.#rtp.decrypt(Buffer.from(packet));
   }
 
   #rtcpIndex(packet: Uint8Array): number {

@@ -4,7 +4,7 @@ import net from 'node:net';
 import tls from 'node:tls';
 import { hostAndPort, numericAddress } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
-import { type Flow, type FlowEvents, type TlsIdentity, unreachable } from './flow.ts';
+import { dropped, type Flow, type FlowEvents, type TlsIdentity, unreachable } from './flow.ts';
 import { MAX_MESSAGE_BYTES, SipFramer } from './framer.ts';
 import type { Hop } from './locate.ts';
 import { isEncrypted, type Transport } from './uri.ts';
@@ -38,7 +38,8 @@ function flowOver(
   socket.on('error', () => {});
   socket.on('close', () => {
     closing.removeEventListener('abort', close);
-    if (!closing.aborted) events.dropped(flow);
+    flow.lost = dropped(flow, socket.bytesRead > 0);
+    if (!closing.aborted) events.dropped(flow, flow.lost);
   });
   if (closing.aborted) close();
   return flow;

@@ -2,13 +2,15 @@
 import { CallError } from '../errors.ts';
 import { hostAndPort } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
-import type { Transport } from './uri.ts';
+import { isEncrypted, type Transport } from './uri.ts';
 
 export interface Flow {
   readonly transport: Transport;
   readonly local: Endpoint;
   readonly remote: Endpoint;
   send(text: string): void;
+  /** Why a connection carries nothing any more. */
+  lost?: UnreachableError;
   /** Over UDP, the flow from the same socket to another address. */
   toward?(remote: Endpoint): Flow;
 }
@@ -16,7 +18,7 @@ export interface Flow {
 export interface FlowEvents {
   message(bytes: Buffer, flow: Flow): void;
   /** A connection ended, other than by the signal that closes everything. */
-  dropped(flow: Flow): void;
+  dropped(flow: Flow, error: UnreachableError): void;
 }
 
 export interface TlsIdentity {
@@ -33,7 +35,22 @@ export function placeOf(remote: Endpoint, transport: Transport): string {
   return `${hostAndPort(remote)} over ${transport.toUpperCase()}`;
 }
 
-const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|INVALID_CA/;
+/** An alert is the far end's objection to this end's certificate, and not the reverse. */
+const UNTRUSTED = /^(?!.*_ALERT_).*(?:CERT|SELF_SIGNED|UNABLE_TO_VERIFY|INVALID_CA)/;
+
+/** A server that wants this end's certificate may say no more than a closed connection does. */
+function aboutOwnCertificate(transport: Transport): string {
+  return isEncrypted(transport)
+    ? ' If it asks for a certificate, give one that it trusts with --certificate FILE.'
+    : '';
+}
+
+/** `heard`: something had come over the connection. */
+export function dropped({ remote, transport }: Flow, heard: boolean): UnreachableError {
+  return new UnreachableError(
+    `The connection to ${placeOf(remote, transport)} was dropped. Check that server's log, and any firewall between.${heard ? '' : aboutOwnCertificate(transport)}`,
+  );
+}
 
 /** The words for a socket's error. */
 export function unreachable(cause: unknown, remote: Endpoint, transport: Transport): UnreachableError {
@@ -56,6 +73,6 @@ export function unreachable(cause: unknown, remote: Endpoint, transport: Transpo
   }
   const reason = code.startsWith('ERR_SSL') ? code : message;
   return new UnreachableError(
-    `Could not connect to ${place} (${reason}). Check the port and transport, and any firewall.`,
+    `Could not connect to ${place} (${reason}). Check the port and transport, and any firewall.${aboutOwnCertificate(transport)}`,
   );
 }

@@ -133,6 +133,7 @@ export class Leg {
             ),
           );
       };
+      if (this.wire.flow.lost) throw this.wire.flow.lost;
       this.#waiting.add(reject);
       start({ onAccept: settle, onRedirect: settle, onReject: settle });
     });

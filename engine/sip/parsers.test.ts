@@ -123,6 +123,33 @@ describe('a message', () => {
   });
 });
 
+test.for([
+  'Authorization: Bearer\r\n hunter2\r\n\thunter2',
+  'X-Auth: hunter2',
+  'X-Access-Key: hunter2',
+  'X-Api_Key: hunter2',
+  'X-Pin: hunter2',
+  'Proxy-Authorization: Digest username="me", response="hunter2"',
+  'Authorization: Digest username="me",\r\n response = hunter2',
+  'INVITE sip:agent@example.com;jwt=hunter2 SIP/2.0',
+  'To: <sip:agent@example.com?X-Auth=hunter2>',
+  'Call-Info: <https://me:hunter2@example.com/call?sig=hunter2>',
+  'Warning: 399 example.com "Bearer hunter2 has expired"',
+  'command:curl -H "Authorization: Bearer hunter2" example.com',
+])('the secret in %j is blanked', (line) => {
+  expect(blankSecrets(`${line}\r\nCSeq: 1 INVITE`)).toMatch(/^(?!.*hunter2).*\r\nCSeq: 1 INVITE$/s);
+});
+
+test.for([
+  'WWW-Authenticate: Digest realm="lab", nonce="0123456789abcdef0123"',
+  'X-Author: me',
+  'X-Keypad-Mapping: on',
+  'Contact: <sip:agent@127.0.0.1:5060;transport=tcp>, <sip:other@[::1]:5060>',
+  'Reason: Q.850;cause=58;text="Bearer capability not presently available"',
+])('%j is kept', (line) => {
+  expect(blankSecrets(line)).toBe(line);
+});
+
 describe('a stream', () => {
   test('gives the same messages wherever it is cut', () => {
     const bytes = Buffer.from(`\r\n\r\n${INVITE}${INVITE}\r\n${INVITE}`);

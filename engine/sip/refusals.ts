@@ -1,6 +1,7 @@
 // A final response that is not a success, in words.
 import { CallError } from '../errors.ts';
 import { header, labelOf, type SipResponse } from './message.ts';
+import { blankSecrets, type KnownSecrets } from './secrets.ts';
 
 const NOT_FOUND = 'It does not know that address. Check the part before the @.';
 const BUSY = 'It is busy. Try again later, or lower --concurrency.';
@@ -27,11 +28,15 @@ const ADVICE: Record<number, string> = {
   606: NO_MEDIA,
 };
 
-/** The far end's words, cut short and with nothing in them that a terminal would obey. */
-const printable = (text: string): string => text.replace(/\p{C}/gu, ' ').slice(0, 120).trim();
-
 /** `what` is such as "The call". `user` is whose password was given, if any was. */
-export function refusal(what: string, response: SipResponse, user: string | undefined): CallError {
+export function refusal(
+  what: string,
+  response: SipResponse,
+  user: string | undefined,
+  secrets?: KnownSecrets,
+): CallError {
+  /** The far end's words, cut short and with nothing in them that a terminal would obey. */
+  const printable = (text: string): string => blankSecrets(text, secrets).replace(/\p{C}/gu, ' ').slice(0, 120).trim();
   const challenged = response.status === 401 || response.status === 407;
   const aboutPassword = user
     ? `The password for "${user}" was not accepted. Check --user and TURNSCOPE_SIP_PASSWORD.`

@@ -104,12 +104,8 @@ export class SipStack {
     leg?.receive(message, text, flow);
   }
 
-  #dropped(flow: Flow): void {
+  #dropped(flow: Flow, error: UnreachableError): void {
     this.#connections.delete(this.#connectionKeys.get(flow) ?? '');
-    const place = placeOf(flow.remote, flow.transport);
-    const error = new UnreachableError(
-      `The connection to ${place} was dropped. Check that server's log, and any firewall between.`,
-    );
     for (const leg of this.#legs.values()) if (leg.wire.flow === flow) leg.fail(error);
   }
 

@@ -6,7 +6,7 @@ import { keychainPassword } from '../../../native/keychain.ts';
 import { InputError } from '../../errors.ts';
 import type { Credentials } from '../../sip/digest.ts';
 import type { TlsIdentity } from '../../sip/flow.ts';
-import { blankSecrets } from '../../sip/secrets.ts';
+import { blankSecrets, type KnownSecrets } from '../../sip/secrets.ts';
 import { isEncrypted, parseSipUri, type SipUri } from '../../sip/uri.ts';
 import type { SipOptions } from './options.ts';
 
@@ -45,15 +45,16 @@ export function proxyFor(target: SipUri, { proxy }: SipOptions): SipUri | undefi
   const given = parseSipUri(/^sips?:/i.test(proxy) ? proxy : `sip:${proxy}`);
   const uri = given.transport || !target.transport ? given : parseSipUri(`${given.text};transport=${target.transport}`);
   if (isEncrypted(target.transport) && !isEncrypted(uri.transport)) {
-    throw new InputError(`The target asks for TLS, but the proxy ${uri.text} does not use it. Give it ;transport=tls.`);
+    throw new InputError(
+      `The target asks for TLS, but the proxy ${blankSecrets(uri.text)} does not use it. Give it ;transport=tls.`,
+    );
   }
   return uri;
 }
 
 export interface CustomHeaders {
   readonly lines: readonly string[];
-  /** The names of those with a value from the environment. */
-  readonly secretNames: readonly string[];
+  readonly secrets: KnownSecrets;
 }
 
 const VARIABLE = /\$\{(\w+)\}/g;
@@ -64,16 +65,17 @@ export function holdsSecret(text: string): boolean {
 }
 
 export function customHeaders({ headers = [] }: SipOptions): CustomHeaders {
+  const values: string[] = [];
   const fromEnvironment = (_: string, name: string): string => {
     const value = process.env[name]?.trim();
     if (!value || /\p{Cc}/u.test(value))
       throw new InputError(`A header needs the environment variable ${name}. Set it to one line of text.`);
+    values.push(value);
     return value;
   };
-  return {
-    lines: headers.map((line) => line.replace(VARIABLE, fromEnvironment)),
-    secretNames: headers.filter((line) => line.match(VARIABLE)).map((line) => line.split(':')[0].trim()),
-  };
+  const lines = headers.map((line) => line.replace(VARIABLE, fromEnvironment));
+  const names = headers.filter((line) => line.match(VARIABLE)).map((line) => line.split(':')[0].trim());
+  return { lines, secrets: { headers: names, values } };
 }
 
 /** `name@host` as a URI's start, with what a user part cannot hold escaped. */

@@ -1,7 +1,12 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { readFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
 import { describe, test } from 'vitest';
+import { scratch } from '../../../test/support/cli.ts';
+import { describeWith } from '../../../test/support/needs.ts';
+import { makeCertificate } from '../../../test/support/peers/certificate.ts';
 import {
   ALL_CODECS,
   accept,
@@ -16,6 +21,7 @@ import {
 } from '../../../test/support/sip-calls.ts';
 import { formatSipMessage, header, labelOf, sdpIn } from '../../sip/message.ts';
 import { readSdp } from '../../sip/sdp.ts';
+import { readSipUri } from '../../sip/uri.ts';
 
 const hasIpv6 = await once(createSocket('udp6').unref().bind(0, '::1'), 'listening').then(
   () => true,
@@ -124,6 +130,22 @@ describe.concurrent('a call', () => {
     t.expect(caller.ladder()).toContain('422 Session Interval Too Small');
   });
 
+  test('refreshes again after a 491, by UPDATE or by re-INVITE', async (t) => {
+    const noUpdate = (message) => formatSipMessage(message).replace(' UPDATE,', '');
+    const refreshed = async (method, outgoing) => {
+      let seen = 0;
+      const onRequest = ({ message, respond }) => message.method === method && seen++ === 0 && !respond(491);
+      const [caller] = await connected(t, {
+        calling: { sessionTimer: { expiresS: 1 } },
+        answering: { sessionTimer: { minimumS: 1, passive: true }, onRequest, outgoing },
+      });
+      const since = () => caller.ladder().slice(caller.ladder().indexOf('491 Request Pending'));
+      await t.expect.poll(since, SLOW).toEqual(t.expect.arrayContaining([method, '491 Request Pending', '200 OK']));
+      t.expect(caller.endings).toEqual([]);
+    };
+    await Promise.all([refreshed('UPDATE'), refreshed('INVITE', noUpdate)]);
+  });
+
   test('is hung up when its refresher falls silent', async (t) => {
     const [caller, agent] = await connected(t, {
       calling: { sessionTimer: { expiresS: 1, passive: true } },
@@ -134,16 +156,16 @@ describe.concurrent('a call', () => {
   });
 
   test('carries a caller id and headers, and records none from the environment', async (t) => {
-    process.env.TURNSCOPE_TEST_PIN = 'open sesame';
-    const headers = ['X-Agent: 7', `X-Pin: \${TURNSCOPE_TEST_PIN}`];
+    process.env.TURNSCOPE_TEST_PHRASE = 'open sesame';
+    const headers = ['X-Agent: 7', `X-Phrase: \${TURNSCOPE_TEST_PHRASE}`];
     const [caller, agent] = await connected(t, { caller: { callerId: '+1 (555) 010-0199', headers } });
     const [[sent], [received]] = [caller.messages(), agent.messages()];
-    t.expect(['From', 'X-Agent', 'X-Pin'].map((name) => header(received, name).split(';')[0])).toEqual([
+    t.expect(['From', 'X-Agent', 'X-Phrase'].map((name) => header(received, name).split(';')[0])).toEqual([
       '<sip:+15550100199@127.0.0.1>',
       '7',
       'open sesame',
     ]);
-    t.expect(header(sent, 'X-Pin')).toBe('***********');
+    t.expect(header(sent, 'X-Phrase')).toBe('***********');
   });
 
   test('reaches a phone that has registered', async (t) => {
@@ -154,6 +176,27 @@ describe.concurrent('a call', () => {
     await t.expect(listenerAt(t, bench.address, { user: 'phone', register: true })).rejects.toThrow('wants a password');
     const phone = await listenerAt(t, bench.address, { ...account, register: true });
     await expectAudio(t, ...(await Promise.all([dial(t, phones), accept(t, phone)])));
+  });
+});
+
+describeWith(['openssl'], 'a trunk that asks for a certificate', () => {
+  test.concurrent.for(['TLSv1.2', 'TLSv1.3'])('takes a call with one over %s, and else says so', async (version, t) => {
+    const [own, other] = [makeCertificate(scratch()), makeCertificate(scratch())];
+    const pem = readFileSync(own.certificateFile);
+    const listener = await listenerAt(t, 'sip:127.0.0.1:0;transport=tcp');
+    const demands = { cert: pem, key: pem, ca: pem, requestCert: true, maxVersion: version };
+    const trunk = createTlsServer(demands, (socket) => {
+      const inner = connect(readSipUri(listener.address).port, '127.0.0.1');
+      for (const end of [socket, inner]) end.on('error', () => {});
+      socket.pipe(inner).pipe(socket);
+    }).listen(0, '127.0.0.1');
+    t.onTestFinished(() => trunk.close());
+    await once(trunk, 'listening');
+    const call = (certificateFile) =>
+      dial(t, dialerTo(t, `sips:agent@127.0.0.1:${trunk.address().port}`, { caFile: own.caFile, certificateFile }));
+    for (const wrong of [undefined, other.certificateFile])
+      await t.expect(call(wrong)).rejects.toThrow('--certificate');
+    await expectAudio(t, ...(await Promise.all([call(own.certificateFile), accept(t, listener)])));
   });
 });
 
@@ -172,6 +215,19 @@ describe.concurrent('a call that fails says why', () => {
       t.expect(accept(t, listener)).rejects.toThrow('no common codec: the far end has PCMU, PCMA'),
       t.expect(dial(t, dialerTo(t, listener.address))).rejects.toThrow(/488 .*--codec/),
     ]);
+  });
+
+  test('a refusal that repeats a secret, which is not repeated', async (t) => {
+    process.env.TURNSCOPE_TEST_TICKET = 'let-me-in-42';
+    const listener = await listenerAt(t);
+    const caller = party();
+    const outgoing = (message) => formatSipMessage({ ...message, reason: 'Bad ticket let-me-in-42' });
+    const dialer = dialerTo(t, listener.address, { headers: [`X-Ticket: a \${TURNSCOPE_TEST_TICKET}`] });
+    await Promise.all([
+      accept(t, listener, { outgoing, refusal: () => 403 }).catch(() => {}),
+      t.expect(dial(t, dialer, {}, caller)).rejects.toThrow('403 Bad ticket ************.'),
+    ]);
+    t.expect(caller.packets.filter(({ payload }) => payload.includes('let-me-in'))).toEqual([]);
   });
 
   test('no answer', async (t) => {

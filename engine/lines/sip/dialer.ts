@@ -49,11 +49,12 @@ export function createSipDialer(
   directory?: Directory,
 ): SipDialer {
   const uri = parseSipUri(target);
-  if (uri.port === 0) throw new InputError(`${uri.text} has port 0. Give the port that the agent listens on.`);
+  if (uri.port === 0)
+    throw new InputError(`${blankSecrets(uri.text)} has port 0. Give the port that the agent listens on.`);
   const proxy = proxyFor(uri, sip);
   const caller = callerFor(uri, sip);
   const headers = customHeaders(sip);
-  const setup = { codecs, session, sip, secretHeaders: headers.secretNames };
+  const setup = { codecs, session, sip, secrets: headers.secrets };
   const stack = new SipStack(tlsIdentity(sip));
   const credentials = credentialsFor(sip, uri.host);
   let registration: Promise<Registration> | undefined;
@@ -72,7 +73,7 @@ export function createSipDialer(
       };
       const outcome = await invite(leg, details, outgoing);
       if (outcome instanceof SipLine || outcome.status < 400) return outcome;
-      const error = refusal('The call', outcome, leg.credentials?.user);
+      const error = refusal('The call', outcome, leg.credentials?.user, headers.secrets);
       throw outcome.status === 503 ? new UnreachableError(error.message) : error;
     });
 

@@ -5,7 +5,7 @@ import { RtpSession, type SessionOptions } from '../../rtp/session.ts';
 import { type CallHooks, SipCall } from '../../sip/call.ts';
 import type { Leg } from '../../sip/leg.ts';
 import type { SipResponse } from '../../sip/message.ts';
-import { blankSecrets } from '../../sip/secrets.ts';
+import { blankSecrets, type KnownSecrets } from '../../sip/secrets.ts';
 import { isEncrypted } from '../../sip/uri.ts';
 import type { WireHooks } from '../../sip/wire.ts';
 import type { Ns } from '../../time.ts';
@@ -19,7 +19,7 @@ export interface LineSetup {
   readonly codecs: Codecs;
   readonly session: SessionOptions;
   readonly sip: SipOptions;
-  readonly secretHeaders?: readonly string[];
+  readonly secrets?: KnownSecrets;
 }
 
 /** Ways for one call to depart from the usual. */
@@ -44,10 +44,10 @@ export interface CallBehaviour extends WireHooks, CallHooks, MediaHooks {
 const KEY_GAP_MS = 140;
 const COMMA_MS = 1000;
 
-export function record(leg: Leg, { clock, recorder }: LineContext, secretHeaders?: readonly string[]): void {
+export function record(leg: Leg, { clock, recorder }: LineContext, secrets?: KnownSecrets): void {
   leg.wire.observe(({ atNs, direction, flow: { local, remote, transport }, text }) => {
     const [source, destination] = direction === 'sent' ? [local, remote] : [remote, local];
-    const payload = Buffer.from(blankSecrets(text, secretHeaders));
+    const payload = Buffer.from(blankSecrets(text, secrets));
     recorder.packet({
       atNs: clock.fromHost(atNs),
       direction,
@@ -89,7 +89,7 @@ export class SipLine implements RtpLine {
         advertised,
         peerAddress: remote.address,
       };
-      record(leg, context, setup.secretHeaders);
+      record(leg, context, setup.secrets);
       const line = new SipLine(leg, session, new Negotiation(session, terms, behaviour), context, behaviour);
       await behaviour.opened?.(line);
       return line;

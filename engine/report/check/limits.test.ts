@@ -95,6 +95,15 @@ describe('a regression', () => {
     expect(limits.find(({ verdict }) => verdict === 'fail').reason).toMatch(reason);
   });
 
+  test('is not hidden by an offset that only the new run declares', () => {
+    const declaration = { offset_ms: 200, uncertainty_ms: 1, evidence: 'a loop' };
+    const declared = reportsOf([times(20, 700)], {
+      context: { point: { reference_point: 'rtp-endpoint', declaration } },
+    });
+    expect(check(declared, REGRESSION, reportsOf([times(20, 700)])).verdict).toBe('inconclusive');
+    expect(check(declared, REGRESSION, declared).verdict).toBe('pass');
+  });
+
   test('stays open where only the slower run is an upper bound', () => {
     const slower = reportsOf([times(20, 700)], UNCALIBRATED);
     expect(check(slower, REGRESSION, reportsOf([times(20, 500)])).verdict).toBe('inconclusive');

@@ -2,10 +2,10 @@
 
 import { type Change, changeInMedian, LEAST_TURNS, medianOf } from '../change.ts';
 import { differences, differenceWords } from '../comparability.ts';
-import { counterpart, profileOf, sameClock, withInstrumentError } from '../compare.ts';
+import { counterpart, mayOnlySeemSlower, profileOf, sameClock, withInstrumentError } from '../compare.ts';
 import { intervalWords } from '../compare-summary.ts';
 import type { AnyReport } from '../foreign.ts';
-import { boundOfConditions, waitsOf } from '../waits.ts';
+import { waitsOf } from '../waits.ts';
 import { type Clock, signed } from '../words.ts';
 import { stopWaits } from './barge-in.ts';
 import { spoiledByHost } from './latency.ts';
@@ -53,11 +53,13 @@ function clockRegression(baseline: AnyReport, report: AnyReport, clock: Clock, t
     verdict: 'inconclusive',
     reason: `${outcome.reason} ${why}`,
   });
-  if (outcome.verdict === 'pass') return outcome;
+  const [offsetBefore, offsetMs] = [baseline, report].map(({ measurement }) => measurement.declaration?.offset_ms ?? 0);
+  if (outcome.verdict === 'pass')
+    return offsetMs > offsetBefore
+      ? open('A larger declared offset is taken out of this run than of the baseline. Take a new baseline.')
+      : outcome;
   if (spoiledByHost(baseline) || spoiledByHost(report)) return open('The measuring host spoiled a run.');
-  // What is unknown in two upper bounds from one reference point cancels. In one alone, it does not.
-  const onlyThisIsBound = boundOfConditions(report) === 'upper-bound' && boundOfConditions(baseline) !== 'upper-bound';
-  return onlyThisIsBound && Math.min(before.length, after.length) >= LEAST_TURNS
+  return mayOnlySeemSlower(report, baseline) && Math.min(before.length, after.length) >= LEAST_TURNS
     ? open('Only this run is an upper bound.')
     : outcome;
 }

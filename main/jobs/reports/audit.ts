@@ -1,6 +1,7 @@
 // Works every figure of a stranger's bundle out again, from its raw captures.
 import { join, relative, sep } from 'node:path';
-import { isRunFolder } from '../../../engine/capture/run-folder.ts';
+import { callFilesIn, isRunFolder, readRunJson } from '../../../engine/capture/run-folder.ts';
+import { openRun } from '../../../engine/capture/run-reader.ts';
 import { explain } from '../../../engine/errors.ts';
 import { INSTRUMENT } from '../../../engine/instrument.ts';
 import { filesUnder, RECIPE_FILE, REPORT_FILE } from '../../../engine/report/bundle/contents.ts';
@@ -46,6 +47,13 @@ function choicesIn({ measurement, subject }: Report): string[] {
   ];
 }
 
+/** A run may have been stopped early, or its slowest calls taken out. */
+function missingCalls(run: string): string[] {
+  if (readRunJson(run).kind === 'import') return [];
+  const [held, planned] = [callFilesIn(run).size, openRun(run).manifest.settings.calls];
+  return held < planned ? [`A run holds only ${held} of the ${planned} calls that it planned.`] : [];
+}
+
 async function audit(zip: Buffer, folder: string, control: JobControl<AnalyzeEvent>): Promise<Audit> {
   const { source, changed } = openBundle(zip, folder);
   // A page or a table slipped in beside the report would carry figures that nothing has checked.
@@ -68,6 +76,7 @@ async function audit(zip: Buffer, folder: string, control: JobControl<AnalyzeEve
     headlines: reports.map((report) => `${report.subject.sut_identifier}: ${headline(report)}`),
     choices: [
       ...new Set(reports.flatMap(choicesIn)),
+      ...source.paths.filter(isRunFolder).flatMap(missingCalls),
       ...refusals.map(({ reason }) => `Left out: ${reason.replaceAll(folder + sep, '')}`),
     ],
   };

@@ -73,7 +73,6 @@ export async function commandRoute(options: CallOptions): Promise<Route> {
   const first = await routeAt(address);
 
   async function nextRoute(signal: AbortSignal): Promise<Route> {
-    if (unused.delete(key)) return first;
     const route = await routeAt(await fetchAddress(signal));
     if (route.line.kind !== first.line.kind) {
       throw new CallError("The target's command printed another kind of address than at first. Keep it to one kind.");
@@ -87,12 +86,17 @@ export async function commandRoute(options: CallOptions): Promise<Route> {
     ...first,
     target: labelOf(command),
     async open(control) {
-      const open = new Set<Dialer>();
+      // It is opened early to tell the rate, so that the stimuli are resampled before any call.
+      const firstDialer = await first.open(control);
+      const open = new Set<Dialer>([firstDialer]);
       return {
+        sampleRateHz: firstDialer.sampleRateHz,
         async dial(context, signal) {
-          const dialer = await nextRoute(signal)
-            .then((route) => route.open(control))
-            .catch((error) => Promise.reject(error instanceof InputError ? new CallError(error.message) : error));
+          const dialer = unused.delete(key)
+            ? firstDialer
+            : await nextRoute(signal)
+                .then((route) => route.open(control))
+                .catch((error) => Promise.reject(error instanceof InputError ? new CallError(error.message) : error));
           const close = async (): Promise<void> => void (open.delete(dialer) && (await dialer.close()));
           open.add(dialer);
           const line = await dialer.dial(context, signal).catch((error) => close().then(() => Promise.reject(error)));

@@ -1,4 +1,5 @@
 import { InputError } from '../../../engine/errors.ts';
+import { blankSecrets } from '../../../engine/sip/secrets.ts';
 import type { CallOptions } from '../measure-options.ts';
 import type { Route, RouteMaker } from './route.ts';
 
@@ -16,7 +17,7 @@ export async function routeTo(options: CallOptions): Promise<Route> {
   const load = ROUTES.find(([scheme]) => scheme.test(options.target))?.[1];
   if (!load)
     throw new InputError(
-      `${options.target} is not a target. Give reference, sip:USER@HOST, sips:USER@HOST, rtp://HOST:PORT, ws://…, wss://…, device:NAME or command:COMMAND.`,
+      `${blankSecrets(options.target)} is not a target. Give reference, sip:USER@HOST, sips:USER@HOST, rtp://HOST:PORT, ws://…, wss://…, device:NAME or command:COMMAND.`,
     );
   const route = await (await load())(options);
   if (options.mockEngine === undefined) return route;

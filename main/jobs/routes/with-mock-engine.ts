@@ -33,6 +33,7 @@ export function withMockEngine(route: Route, listen: string, options: CallOption
       });
       const dialer = await route.open(control).catch((error) => engine.stop().then(() => Promise.reject(error)));
       return {
+        sampleRateHz: dialer.sampleRateHz,
         dial(context, signal) {
           current = context;
           // An empty log still says that the engine was there, and was not asked.
