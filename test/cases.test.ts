@@ -146,3 +146,15 @@ test('a target that is not SIP is refused', async () => {
   const outcome = await withResponder(['--listen', 'rtp://127.0.0.1:0'], (address) => turnscope(['cases', address]));
   expect(outcome).toMatchObject({ code: 2, stderr: expect.stringContaining('The cases test SIP') });
 });
+
+test('a late offer that the caller may not accept is left open, and the responder lives on', async () => {
+  const only = ['late-offer'];
+  const both = async (address) => [
+    ...(await verdictsOf([address, '--srtp'], { only })),
+    ...(await verdictsOf([address, '--greeting-wait', 500], { only })),
+  ];
+  expect(await withResponder(['--no-srtp', '--answer', 'short-answer'], both)).toMatchObject([
+    { verdict: 'inconclusive', reason: expect.stringContaining('could not accept') },
+    { verdict: 'pass' },
+  ]);
+});

@@ -68,8 +68,9 @@ async function answer(
     signal.throwIfAborted();
     ringing.answer(line.call);
     if (sdpIn(ringing.invite) === undefined) await unlessAborted(line.call.acknowledged, signal);
-    if (line.call.over) throw new CallError('The far end never described its audio (no usable SDP in its ACK).');
-    await line.start();
+    if (!line.call.over) await line.start();
+    if (line.call.over || !line.negotiation.media)
+      throw new CallError('The far end never described its audio (no usable SDP in its ACK).');
     await line.press(setup.sip.dtmf ?? '', signal);
     return line;
   } catch (error) {
