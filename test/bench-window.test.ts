@@ -42,6 +42,11 @@ describeWith([...RIG_NEEDS, ...BARESIP], 'with virtual interfaces', () => {
             const step = page.locator('.step:visible');
             const press = (name) => step.getByRole('button', { name, exact: true }).click();
             const panel = (name) => step.getByRole('region', { name, exact: true });
+            const untilShown = async (name) => {
+              const stall = step.getByText(/losing samples/);
+              await panel(name).or(stall).first().waitFor({ timeout: 90_000 });
+              if (await stall.count()) throw hostStalled();
+            };
             await goTo(page, 'Bench');
             await step.getByRole('combobox', { name: 'Interface' }).selectOption('desk');
             await step.getByLabel('Reference channel').fill('2');
@@ -53,7 +58,7 @@ describeWith([...RIG_NEEDS, ...BARESIP], 'with virtual interfaces', () => {
             await rig.wire('desk:1', 'desk:1', { delaySamples: 480 });
             await page.getByRole('tab', { name: 'Calibrate the interface' }).click();
             await press('Calibrate');
-            await panel('Impulse response').waitFor();
+            await untilShown('Impulse response');
             expect(await panel('Calibration').textContent()).toContain('10.000 ms, 480.000 samples');
 
             await rig.wire('desk:1', 'desk:1', { gain: 0 });
@@ -64,7 +69,7 @@ describeWith([...RIG_NEEDS, ...BARESIP], 'with virtual interfaces', () => {
             await press('Start the bench');
             const port = Number(/Port(\d+)/.exec(await panel('Settings').textContent())[1]);
             const phone = await startPhone(rig, { port, dials: true });
-            await panel('One conversation at two points').waitFor().finally(phone.stop);
+            await untilShown('One conversation at two points').finally(phone.stop);
             expect(await panel("The phone's delay").textContent()).toMatch(/Send \+ receive\d+\.\d ms/);
             await press('Open the audio point');
             await page.getByRole('tab', { name: 'Results' }).waitFor();
