@@ -62,7 +62,7 @@ export async function placeCalls<Connected extends Line>(
   { callsPerS, signal: stop, tell }: Dispatch,
 ): Promise<Error | undefined> {
   // Resampling holds this thread up, which during a call would make its frames late.
-  if (dialer.sampleRateHz) for (const stimulus of stimuli) await samplesAt(stimulus, dialer.sampleRateHz);
+  for (const stimulus of stimuli) await samplesAt(stimulus, dialer.sampleRateHz);
   const broken = new AbortController();
   const signal = AbortSignal.any([stop, broken.signal]);
   setMaxListeners(0, signal);

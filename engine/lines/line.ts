@@ -76,8 +76,8 @@ export interface LineContext {
 export interface Dialer<Connected extends Line = Line> {
   /** Its calls are made by the far end, so the wait for one is no part of its length. */
   readonly waitsToBeCalled?: boolean;
-  /** The rate of its lines, where that is known before a call. */
-  readonly sampleRateHz?: number;
+  /** The rate that its lines are expected to have, so that sounds can be resampled before a call. */
+  readonly sampleRateHz: number;
   /** Resolves when the call is answered, and rejects with a CallError that names the cause and the remedy. */
   dial(context: LineContext, signal: AbortSignal): Promise<Connected>;
   close(): Promise<void>;

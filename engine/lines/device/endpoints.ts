@@ -9,6 +9,7 @@ import type { DeviceSetup } from './options.ts';
 export function createDeviceDialer(setup: DeviceSetup): Dialer<DeviceLine> {
   let lost: string | undefined;
   return {
+    sampleRateHz: setup.sample_rate_hz,
     dial(context, signal) {
       if (lost) return Promise.reject(new CallError(lost));
       const ended: typeof context.ended = (by, reason) => {

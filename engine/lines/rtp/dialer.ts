@@ -15,6 +15,7 @@ export function createRtpDialer(
   if (port === 0) throw new InputError(`${target} has port 0. Give the port that the agent listens on.`);
   const [sent, ...others] = codecs.map((codec) => ({ codec, payloadType: CODECS[codec].payloadType }));
   return {
+    sampleRateHz: CODECS[sent.codec].sampleRateHz,
     async dial(context) {
       const remote = { address: await resolveHost(host), port };
       const session = await RtpSession.open(await localAddressToward(remote), context, options);

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { CODECS } from '../../audio/codecs.ts';
 import { CallError, InputError } from '../../errors.ts';
 import type { SessionOptions } from '../../rtp/session.ts';
 import { incoming } from '../../sip/leg.ts';
@@ -82,6 +83,7 @@ async function answer(
 
 function phoneDialer(stack: SipStack, registrar: Registrar, setup: LineSetup): PhoneDialer {
   return {
+    sampleRateHz: CODECS[setup.codecs[0]].sampleRateHz,
     registered: (signal) => registrar.phone(signal),
     async dial(context, signal) {
       const { contact, addressOfRecord, flow } = await registrar.phone(signal);

@@ -44,7 +44,7 @@ export async function caseRoute(options: CallOptions, transferLine: string | und
       for (const [to, how] of [[address, sip] as const, onConnection(address, sip)])
         dialers.push(createSipDialer(to, offered(options), CALLER_SESSION, how));
       return {
-        dial: dialers[0].dial,
+        ...dialers[0],
         async close() {
           await Promise.all(dialers.map((dialer) => dialer.close())).finally(responder?.stop);
         },
