@@ -24,15 +24,29 @@ function call(engine, caller, env = {}) {
 }
 
 test.concurrent.each([
-  ['GA names', [], {}, 0.25],
-  ['beta names and G.711', ['--protocol', 'realtime-beta', '--codec', 'pcma'], {}, 0.25],
-  ['no kernel stamps', [], { TURNSCOPE_MEDIA_LOOP: 'portable' }, 5],
-])('with %s, the figure is the truth, and the stages sum to it', async (_, flags, env, toleranceMs) => {
-  const { report, truths } = await call(['--delay', '457,353', '--endpointing', 200], flags, env);
+  ['GA names', {}],
+  [
+    'beta names, G.711 and leading silence',
+    { flags: ['--protocol', 'realtime-beta', '--codec', 'pcma'], silenceMs: 300 },
+  ],
+  ['leading silence in a burst', { pace: ['--burst'], silenceMs: 300 }],
+  ['no kernel stamps', { env: { TURNSCOPE_MEDIA_LOOP: 'portable' }, toleranceMs: 5 }],
+])('with %s, the figure is the truth, and the stages sum to it', async (_, given) => {
+  const { flags = [], pace = [], silenceMs = 0, env = {}, toleranceMs = 0.25 } = given;
+  const { report, truths } = await call(
+    ['--delay', '457,353', '--endpointing', 200, '--leading-silence', silenceMs, ...pace],
+    flags,
+    env,
+  );
+  expect(truths[0].programmed_ms).toBe(457 + silenceMs);
   expectTrue(report, truths, toleranceMs);
   expect(report.measurement.reference_point).toBe('websocket-endpoint');
   const [{ waterfalls, stages: summary }] = report.breakdowns;
-  expect(summary.at(-1)).toMatchObject({ name: 'leading_silence', p50_ms: 0, share_at_median: 0 });
+  expect(summary.at(-1)).toMatchObject({
+    name: 'leading_silence',
+    p50_ms: expect.closeTo(silenceMs, 0),
+    share_at_median: expect.any(Number),
+  });
   expect(waterfalls.map(({ total_ms }) => total_ms)).toEqual(reported(report).map(({ figure }) => figure.ingress_ms));
   for (const waterfall of waterfalls) {
     const stages = stagesOf(waterfall);
@@ -40,16 +54,6 @@ test.concurrent.each([
     expect(Object.values(stages).reduce((sum, ms) => sum + ms)).toBeCloseTo(waterfall.total_ms, 3);
     expect(stages.endpointing).toBeGreaterThan(199.9);
   }
-});
-
-test.concurrent.each([[[]], [['--burst']]])('300 ms of leading silence adds 300 ms %j', async (flags) => {
-  const { report, truths } = await call(['--delay', 213, '--leading-silence', 300, ...flags], []);
-  expect(truths[0].programmed_ms).toBe(513);
-  expectTrue(report, truths, 0.25);
-  expect(Math.min(...report.breakdowns[0].waterfalls.map((each) => stagesOf(each).leading_silence))).toBeCloseTo(
-    300,
-    0,
-  );
 });
 
 test.concurrent('a reply of only silence has no onset', async () => {

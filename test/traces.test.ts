@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { scratch, turnscope } from './support/cli.ts';
 import { describeWindow, withWindow } from './support/describe-window.ts';
 import { UNSEEN_MS, writeTracedCall } from './support/traced-call.ts';
+import { answerDialogs } from './support/window.ts';
 
 const { recording, rasa, livekit } = await writeTracedCall(scratch());
 const analyze = (...args) => turnscope(['analyze', recording, '--caller', 'left', '--json', ...args]);
@@ -31,8 +32,10 @@ test.concurrent("a tracker's holding lines and apologies set the answer clock on
 test.concurrent('a trace that the run keeps, and that is given again, counts once', async () => {
   const run = join(scratch(), 'run');
   await analyze('--trace', livekit, '--out', run);
-  const { json } = await turnscope(['analyze', run, '--trace', livekit, '--json']);
-  expect(json[0].breakdowns.map(({ waterfalls }) => waterfalls.length)).toEqual([4]);
+  for (const again of [[], ['--trace', livekit]]) {
+    const { json } = await turnscope(['analyze', run, ...again, '--json']);
+    expect(json[0].breakdowns.map(({ waterfalls }) => waterfalls.length)).toEqual([4]);
+  }
 });
 
 test.concurrent('a trace that does not fit is refused', async () => {
@@ -57,11 +60,15 @@ test.concurrent("a tracker's URL gives what its file does, and the token is neve
 });
 
 describeWindow('in the window', () => {
-  test('a run keeps its trace, and shows the waterfalls and the ledger', async () => {
+  test('a trace is joined to a run, which shows the waterfalls and the ledger', async () => {
     const home = scratch();
     const run = join(home, 'run');
-    await analyze('--trace', livekit, '--out', run);
-    await withWindow(home, [run], async ({ page }) => {
+    await analyze('--out', run);
+    await withWindow(home, [run], async (window) => {
+      const { page } = window;
+      await answerDialogs(window, livekit);
+      await page.getByRole('button', { name: 'More' }).click();
+      await page.getByRole('button', { name: 'Join a trace…' }).click();
       await page.getByRole('tab', { name: 'Stages' }).click();
       const remainder = page.locator('.waterfall tr', { hasText: 'Not seen by the agent' }).locator('td');
       expect(Number(await remainder.nth(-2).textContent())).toEqual(near(UNSEEN_MS));

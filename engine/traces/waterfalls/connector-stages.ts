@@ -2,8 +2,8 @@
 import { lengthOf, type Span } from '../../analysis/spans.ts';
 import { stampOf } from '../../analysis/timeline.ts';
 import type { ReportedTurn } from '../../analysis/turn.ts';
-import type { Audio } from '../../audio/audio.ts';
-import type { CallTracks } from '../../capture/track.ts';
+import { type Audio, joinSamples } from '../../audio/audio.ts';
+import type { CallTracks, Track } from '../../capture/track.ts';
 import { durationMs, msBetween } from '../../time.ts';
 import type { AudioChange, Waterfall } from '../breakdown.ts';
 import { likeness, outlineOf } from './outline.ts';
@@ -11,6 +11,8 @@ import { stretchesIn } from './speech.ts';
 
 /** A change of level or codec moves a soft edge by less than this. */
 const SAME_LENGTH_MS = 40;
+
+type Change = Omit<AudioChange, 'direction'>;
 
 interface Clip extends Audio {
   readonly span: Span;
@@ -21,7 +23,7 @@ function speechIn(audio: Audio, within: Span = { from: 0, to: audio.samples.leng
   return { sampleRateHz: audio.sampleRateHz, samples: audio.samples, span };
 }
 
-function changeOf(sent: Clip, got: Clip): Omit<AudioChange, 'direction'> | undefined {
+function changeOf(sent: Clip, got: Clip): Change | undefined {
   const gainedMs =
     durationMs(lengthOf(got.span), got.sampleRateHz) - durationMs(lengthOf(sent.span), sent.sampleRateHz);
   const by_ms = Math.round(Math.abs(gainedMs));
@@ -42,6 +44,21 @@ function isRecoded(sent: Clip, got: Clip): boolean {
   return !heard.some((_, at) => probe.every((sample, offset) => heard[at + offset] === sample));
 }
 
+/** What a track's messages held, without the gaps in which a player ran dry. */
+function delivered({ samples, sampleRateHz, frames }: Track, { from, to }: Span): Audio {
+  const pieces = Array.from(frames.firstSample, (first, at) =>
+    samples.subarray(Math.max(from, first), Math.min(to, first + frames.sampleCount[at])),
+  );
+  return { sampleRateHz, samples: joinSamples(pieces) };
+}
+
+/** Over a WebSocket, audio that is missing leaves gaps which hide its loss, so what was delivered is judged first. */
+export function downlinkChange(reply: Audio, { agent, untimed }: CallTracks, within: Span): Change | undefined {
+  const sent = speechIn(reply);
+  const inMessages = untimed ? changeOf(sent, speechIn(delivered(agent, within))) : undefined;
+  return inMessages?.by_ms !== undefined ? inMessages : changeOf(sent, speechIn(agent, within));
+}
+
 /** Undefined unless the engine answered this question exactly once. */
 export function connectorWaterfall(tracks: CallTracks, turn: ReportedTurn): Waterfall | undefined {
   const { question, search, t1Ns, figure } = turn;
@@ -50,8 +67,8 @@ export function connectorWaterfall(tracks: CallTracks, turn: ReportedTurn): Wate
   if (answers.length !== 1) return undefined;
   const [{ heardNs, sentNs, question: heard, reply }] = answers;
   const asked = speechIn(tracks.caller, { from: question.startSample, to: question.speechEndSample + 1 });
-  const answered = speechIn(tracks.agent, { from: search.startSample, to: turn.replyEndSample + 1 });
-  const [up, down] = [changeOf(asked, speechIn(heard)), changeOf(speechIn(reply), answered)];
+  const answered = { from: search.startSample, to: turn.replyEndSample + 1 };
+  const [up, down] = [changeOf(asked, speechIn(heard)), downlinkChange(reply, tracks, answered)];
   const [uplinkMs, engineMs] = [msBetween(question.t0Ns, heardNs), msBetween(heardNs, sentNs)];
   return {
     call: turn.call,
