@@ -14,7 +14,7 @@ files:
   - "!node_modules/**"
   - { from: node_modules/koffi, to: node_modules/koffi, filter: ["{,src/koffi/,src/koffi/src/}*.{js,cjs,json,txt}"] }
   - { from: node_modules/@koromix, to: node_modules/@koromix }
-  - { from: node_modules/@evan/opus, to: node_modules/@evan/opus, filter: ["!tests", "!node"] }
+  - { from: node_modules/@evan/opus, to: node_modules/@evan/opus, filter: ["!tests"] }
   - from: node_modules/naudiodon2
     to: node_modules/naudiodon2
     filter: [package.json, LICENSE, "build/Release/*.{node,so.*,dylib,dll}"]

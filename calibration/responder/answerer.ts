@@ -3,7 +3,7 @@ import type { Audio } from '../../engine/audio/audio.ts';
 import type { Line, Playback } from '../../engine/lines/line.ts';
 import type { RtpLine } from '../../engine/lines/rtp/line.ts';
 import type { RunClock } from '../../engine/run-clock.ts';
-import { afterMs, afterSamples, durationMs, msBetween, type Ns } from '../../engine/time.ts';
+import { afterMs, afterSamples, durationMs, msBetween, type Ns, samplesIn } from '../../engine/time.ts';
 import type { ResponderOptions } from './options.ts';
 import { QuestionFinder } from './question-finder.ts';
 import { endOf, type Speech, type Stop, stopSpeech } from './stopping.ts';
@@ -49,6 +49,16 @@ const SETTLE_MS = 200;
 const BACKCHANNEL_MS = 1000;
 const RESUME_AFTER_MS = 1500;
 const OFF_GRID_MS = { least: 2, most: 17 };
+
+/** When a sound's start left. A codec's delay can put that in the packet after the one that it was played in. */
+async function leavingOf(line: Line, playback: Playback, offGrid: boolean): Promise<Ns | undefined> {
+  const sender = (line as Partial<RtpLine>).session?.sender;
+  const codecDelayMs = sender?.codecDelayMs ?? 0;
+  const { least, most } = OFF_GRID_MS;
+  if (offGrid) sender?.holdBack(afterMs(playback.startNs, codecDelayMs), least + Math.random() * (most - least));
+  const sentNs = await playback.sentAt(samplesIn(codecDelayMs, line.sampleRateHz));
+  return sentNs === undefined ? undefined : afterMs(sentNs, -codecDelayMs);
+}
 
 /** The responder's part in one call: it answers each question after the programmed delay, and tells the truth. */
 export class Answerer {
@@ -138,11 +148,7 @@ export class Answerer {
     const line = this.#line;
     const { sampleRateHz } = line;
     const playback = this.#say(this.#stage.voiceAt(sampleRateHz).reply, afterMs(t0(), delayMs));
-    if (offGrid) {
-      const { least, most } = OFF_GRID_MS;
-      (line as RtpLine).session.sender.holdBack(playback.startNs, least + Math.random() * (most - least));
-    }
-    const leaving = playback.sentAt(0);
+    const leaving = leavingOf(line, playback, offGrid);
     await sleep(Math.max(0, msBetween(clock.now(), t0())) + SETTLE_MS);
     const t0Ns = t0();
     const sentNs = await leaving;

@@ -1,9 +1,11 @@
-// The package's native build shares one output buffer among all threads, which mixes their calls' sound, and crashes
-// the process when a thread that loaded it ends. Its WebAssembly build gives each thread a memory of its own.
-import { Decoder, Encoder } from '@evan/opus/wasm/index.js';
+import { isMainThread } from 'node:worker_threads';
 import { bytesOf } from './audio.ts';
 import { decoderOf, type LoadedCodec } from './codec.ts';
 import { OPUS_RATE_HZ, opusSampleCount } from './opus-packet.ts';
+
+// The package's native build is up to four times as fast, which live calls need. But it has one output buffer for all
+// threads, and crashes the process when a thread that loaded it ends. So other threads take the WebAssembly build.
+const { Decoder, Encoder } = await (isMainThread ? import('@evan/opus') : import('@evan/opus/wasm/index.js'));
 
 const FORMAT = { channels: 1, sample_rate: OPUS_RATE_HZ } as const;
 /** High enough that coding noise does not move a boundary. */

@@ -59,6 +59,11 @@ export class RtpSender {
     this.#mixer = this.#newMixer(this.#timestampNs);
   }
 
+  /** How much later than it was played a sound lies in the packets. */
+  get codecDelayMs(): number {
+    return CODECS[this.#media.formats[0].codec].delayMs;
+  }
+
   get sampleRateHz(): number {
     return this.#mixer.timing.sampleRateHz;
   }
