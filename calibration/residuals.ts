@@ -25,12 +25,14 @@ function pointOf({ figure }: ReportedTurn, truth: Truth, { upMs, downMs, anchorM
   };
 }
 
-/** For a finished run of calls that went straight to a responder on this host. */
-export async function residualsOf(folder: string, truths: readonly Truth[]): Promise<SweepResult> {
+export type TurnOfCall = Pick<ReportedTurn, 'call' | 'turn'>;
+
+/** For calls that went straight to a responder on this host: all of a finished run, or `only` one finished turn. */
+export async function residualsOf(folder: string, truths: readonly Truth[], only?: TurnOfCall): Promise<SweepResult> {
   const run = openRun(folder);
   const { started_host_ns = Number.NaN, settings } = run.manifest;
   const result = { points: [] as Point[], offGridPoints: [] as Point[], discarded: 0 };
-  for (let call = 1; call <= settings.calls; call++) {
+  for (let call = only?.call ?? 1; call <= (only?.call ?? settings.calls); call++) {
     const port = readEvents(run, call).find((event) => event.type === 'media')?.local.port;
     const truthOf = ({ question }: ReportedTurn): Truth | undefined =>
       truths.find(
@@ -42,6 +44,7 @@ export async function residualsOf(folder: string, truths: readonly Truth[]): Pro
     const honest = !tracks.agent.frames.segment.some((segment) => segment > 0);
     const pathOf = pathsOf(folder, tracks);
     for (const turn of analyseCall(tracks, STANDARD_SETTINGS).turns) {
+      if (only && turn.turn !== only.turn) continue;
       // A figure that is flagged as an upper bound makes no claim to be exact.
       const truth = honest && turn.status === 'reported' && !turn.upperBound && truthOf(turn);
       if (!truth) {

@@ -10,6 +10,7 @@ import type { Dialer } from '../engine/lines/line.ts';
 import { builtIn } from '../engine/stimuli/built-in.ts';
 import { homeFolder } from '../native/home.ts';
 import { sweepDelaysMs } from './delays.ts';
+import { type LiveResiduals, liveResiduals } from './live-residuals.ts';
 import type { Calibration, Conditions, Point } from './record.ts';
 import { residualsOf } from './residuals.ts';
 import type { ResponderInput } from './responder/options.ts';
@@ -29,6 +30,8 @@ export interface SweepControl {
   readonly signal: AbortSignal;
   /** Called as each turn ends. */
   progress(done: number, total: number): void;
+  /** Is given each turn's residual while the sweep runs. */
+  readonly watch?: (result: SweepResult) => void;
 }
 
 const TURNS = 3;
@@ -40,7 +43,13 @@ const DEPTH_MS = STANDARD_SETTINGS.playout_target_ms;
 /** The responder does not greet or pause. The first wait lets the playout anchor see its 25 packets. */
 const MANNERS: Manners = { greetingWaitMs: 100, quietMs: 150, patienceMs: 0, timeoutMs: 2500 };
 
-async function callResponder(folder: string, target: string, sweep: SweepPlan, control: SweepControl): Promise<void> {
+async function callResponder(
+  folder: string,
+  target: string,
+  sweep: SweepPlan,
+  control: SweepControl,
+  live: LiveResiduals | undefined,
+): Promise<void> {
   const { profile, concurrency } = sweep.conditions;
   const [probe] = builtIn('probe');
   const settings = {
@@ -61,7 +70,11 @@ async function callResponder(folder: string, target: string, sweep: SweepPlan, c
   const error = await placeCalls(run, dialer, Array(concurrency).fill(plan), {
     callsPerS: CALLS_PER_S,
     signal: control.signal,
-    tell: (_call, news) => news.type === 'turn-ended' && control.progress(++done, concurrency * TURNS),
+    tell(call, news) {
+      if (news.type !== 'turn-ended') return;
+      control.progress(++done, concurrency * TURNS);
+      live?.turnEnded({ call, turn: news.turn });
+    },
   }).finally(() => dialer.close());
   if (error) throw error;
   if (control.signal.aborted) throw new CallError('The calibration was stopped before it had finished.');
@@ -73,7 +86,8 @@ async function oneRound(sweep: SweepPlan, control: SweepControl): Promise<SweepR
   let folder: string | undefined;
   try {
     folder = mkdtempSync(join(homeFolder('calibrations'), 'sweep-'));
-    await callResponder(folder, responder.address, sweep, control);
+    const live = control.watch && liveResiduals(folder, responder.truths, control.watch);
+    await callResponder(folder, responder.address, sweep, control, live).finally(() => live?.finish());
     return await residualsOf(folder, responder.truths);
   } finally {
     await responder.stop();

@@ -190,18 +190,25 @@ describeWindow('the window', () => {
     });
   });
 
-  test('calibrates, and shows the figures that it stored', async () => {
+  test('calibrates with the residuals in view, and shows the figures that it stored', async () => {
     const home = scratch();
     await withWindow(home, [], async ({ page }) => {
       await goTo(page, 'Calibration');
       await page.getByText('This host has not been calibrated').waitFor();
+      await page.evaluate(() =>
+        new MutationObserver(() => {
+          window.watched ||= Boolean(document.querySelector('.work:has([aria-label="Turns done"]) .residuals canvas'));
+        }).observe(document.body, { childList: true, subtree: true }),
+      );
       await click(page, 'Run a sweep');
-      const chart = page.getByRole('img', { name: /Error by in-frame offset/ });
-      await chart.or(page.getByRole('alert')).first().waitFor();
+      await page.getByRole('progressbar', { name: 'Turns done' }).waitFor();
+      await page.getByRole('button', { name: 'Run a sweep' }).waitFor({ timeout: 120_000 });
       if (await page.getByText('No turn of the calibration').isVisible()) throw hostStalled();
       const [name] = readdirSync(join(home, 'calibrations'));
       const { verdict, ingress, conditions } = JSON.parse(readFileSync(join(home, 'calibrations', name), 'utf8'));
       await page.getByText(verdict.words).waitFor();
+      await page.getByRole('img', { name: /Error by in-frame offset/ }).waitFor();
+      expect(await page.evaluate('window.watched')).toBe(true);
       const row = await page.getByRole('row', { name: /^On the grid/ }).textContent();
       expect(row).toContain(figure(ingress.p95_abs_error_ms, 'estimate', 3));
       await page.getByRole('grid', { name: 'Calibrations' }).getByText(conditions).waitFor();

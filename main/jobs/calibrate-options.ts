@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { SweepResult } from '../../calibration/summary.ts';
 import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
 import { profileNameSchema } from '../../engine/network/options.ts';
 import { MOST_AT_ONCE } from './measure-options.ts';
@@ -11,12 +12,12 @@ export const calibrateOptionsSchema = z.object({
   profile: profileNameSchema.default('clean'),
   /** The calibration holds for up to this many calls at once. A sweep never uses fewer than 24. */
   concurrency: z.int().min(1).max(MOST_AT_ONCE).default(1),
+  /** Also tell each turn's residual as it lands. */
+  monitor: z.boolean().default(false),
 });
 
 export type CalibrateOptions = z.input<typeof calibrateOptionsSchema>;
 
-/** Turns of the sweep. */
-export interface CalibrateEvent {
-  readonly done: number;
-  readonly total: number;
-}
+export type CalibrateEvent =
+  | { readonly type: 'swept'; readonly done: number; readonly total: number }
+  | ({ readonly type: 'residuals' } & SweepResult);

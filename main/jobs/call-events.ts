@@ -7,6 +7,8 @@ export type RunEvent =
   | { readonly type: 'calibrating'; readonly conditions: string }
   /** Turns of that calibration's sweep. */
   | { readonly type: 'swept'; readonly done: number; readonly total: number }
+  /** The agent is to call this address, so nothing is dialled. */
+  | { readonly type: 'waiting'; readonly address: string }
   | { readonly type: 'remark'; readonly text: string }
   | {
       readonly type: 'started';

@@ -27,7 +27,7 @@ async function calibrateRtp({ json, ...options }: Flags): Promise<void> {
   const status = new StatusLine();
   const calibration = await calibrate(options, {
     signal,
-    progress: ({ done, total }) => status.show(`Calibrating: ${done} of ${total} turns`),
+    progress: (event) => event.type === 'swept' && status.show(`Calibrating: ${event.done} of ${event.total} turns`),
   }).finally(() => status.show(''));
   if (json) printJson(calibration);
   else print(calibrationView(calibration));

@@ -17,6 +17,7 @@ export class RunProgress {
     if (event.type === 'calibrating')
       status.remark(`Calibrating this host, which takes a few seconds: ${event.conditions}`);
     else if (event.type === 'swept') status.show(`Calibrating: ${event.done} of ${event.total} turns`);
+    else if (event.type === 'waiting') status.remark(`Waiting for a call to ${event.address}`);
     else if (event.type === 'remark') status.remark(event.text);
     else if (event.type === 'turn') status.remark(turnLine(event.outcome, event.upperBound));
     else if (event.type === 'verdict') status.remark(`  ${verdictLine(event.verdict)}`);

@@ -57,7 +57,7 @@ export async function sipRoute(options: CallOptions): Promise<Route> {
   const uri = parseSipUri(target);
   const takeCalls: Route['open'] = async ({ progress }) => {
     const listener = await createSipListener(target, offered(options), CALLER_SESSION, sip);
-    progress({ type: 'remark', text: `Waiting for a call to ${blankSecrets(listener.address)}` });
+    progress({ type: 'waiting', address: blankSecrets(listener.address) });
     return callTaker(listener, CODECS[offered(options)[0]].sampleRateHz, sip.ringTimeoutS);
   };
   const hosts = [uri.host, proxyFor(uri, sip)?.host].filter((host) => host !== undefined);

@@ -3,11 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Calibration } from '../../../calibration/record.ts';
 import { PROFILE_NAMES } from '../../../engine/network/profiles.ts';
 import { figure } from '../../../engine/report/words.ts';
-import {
-  type CalibrateEvent,
-  type CalibrateOptions,
-  calibrateOptionsSchema,
-} from '../../../main/jobs/calibrate-options.ts';
+import { type CalibrateOptions, calibrateOptionsSchema } from '../../../main/jobs/calibrate-options.ts';
 import { ask, perform } from '../../app/bridge.ts';
 import { useStored, valueOr } from '../../app/use-stored.ts';
 import { useTask } from '../../app/use-task.ts';
@@ -22,6 +18,7 @@ import { SetUp } from '../../form/set-up.tsx';
 import { formOf, useDraft } from '../../form/use-form.ts';
 import { AT_ONCE, CODEC, WEBSOCKET_CODEC } from '../measure/call-fields.ts';
 import { CalibrationView } from './calibration-view.tsx';
+import { advanced, NOT_BEGUN, SweepView } from './sweep-view.tsx';
 
 const POINT: FieldSpec = {
   path: 'websocket',
@@ -79,29 +76,26 @@ export function CalibrationScreen(): JSX.Element {
   const form = formOf(draft, fields, calibrateOptionsSchema);
   const task = useTask<Calibration>('calibration');
   const stored = useStored(() => ask('calibrations', undefined));
-  const [sweep, setSweep] = useState<CalibrateEvent>();
+  const [sweep, setSweep] = useState(NOT_BEGUN);
   const [chosenMs, setChosenMs] = useState<number>();
   const history = valueOr(stored, []);
   const current = history.find((one) => one.measured_unix_ms === chosenMs) ?? history.at(0);
   const choose = (one: Calibration): void => setChosenMs(one.measured_unix_ms);
 
   function start(options: CalibrateOptions): void {
-    setSweep(undefined);
+    setSweep(NOT_BEGUN);
     setChosenMs(undefined);
     task.start('Calibrating', (signal) =>
-      perform('calibrate', options, { signal, progress: (events) => setSweep(events.at(-1)) }),
+      perform(
+        'calibrate',
+        { ...options, monitor: true },
+        { signal, progress: (events) => setSweep((sofar) => events.reduce(advanced, sofar)) },
+      ),
     );
   }
 
   function body(): JSX.Element {
-    if (task.isRunning) {
-      return (
-        <div class="state" role="status">
-          <progress aria-label="Turns done" max={sweep?.total ?? 1} value={sweep?.done ?? 0} />
-          <p>{sweep ? `${sweep.done} of ${sweep.total} turns` : 'Calling the reference responder'}</p>
-        </div>
-      );
-    }
+    if (task.isRunning) return <SweepView sweep={sweep} />;
     if (stored.state === 'busy') return <Busy title="Reading this host's calibrations" />;
     if (stored.state === 'failed') return <Failure title="The calibrations cannot be read" detail={stored.message} />;
     if (!current)

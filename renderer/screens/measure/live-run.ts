@@ -36,6 +36,7 @@ export class LiveRun {
   readonly sound = { caller: new SoundHistory(), agent: new SoundHistory() };
   readonly #calls = new Map<number, CallState>();
   #plannedCalls = 1;
+  readonly #words = { ...STATE_WORDS };
   /** The call that is being heard. */
   heardCall: number | undefined;
   /** The run's clock, less the page's. */
@@ -51,6 +52,7 @@ export class LiveRun {
     else if (event.type === 'turn') this.turns = [event, ...this.turns];
     else if (event.type === 'verdict') this.verdicts = [event.verdict, ...(this.verdicts ?? [])];
     else if (event.type === 'swept') this.progress = { done: event.done, total: event.total, of: 'turns' };
+    else if (event.type === 'waiting') this.#words.dialling = `Waiting at ${event.address}`;
     else if (event.type === 'remark') this.remarks.set(event.text, 'muted');
     else if (event.type === 'calibrating') this.phase = 'Calibrating this host first';
     else if (event.type === 'analysing') this.phase = 'Analysing';
@@ -82,6 +84,6 @@ export class LiveRun {
     const [shown = event] = this.#calls.values();
     const turn = 'turn' in shown ? `, turn ${shown.turn}` : '';
     const others = this.#calls.size > 1 ? ` (${this.#calls.size} calls at once)` : '';
-    this.phase = `${STATE_WORDS[shown.state]}: call ${shown.call} of ${this.#plannedCalls}${turn}${others}`;
+    this.phase = `${this.#words[shown.state]}: call ${shown.call} of ${this.#plannedCalls}${turn}${others}`;
   }
 }

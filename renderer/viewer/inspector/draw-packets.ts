@@ -71,17 +71,36 @@ export function signalsIn(signals: readonly Signal[], { fromNs, toNs }: Span): r
 }
 
 const MOST_LABELS = 40;
+const BURST_PX = 12;
+
+interface SignalLabel {
+  readonly text: string;
+  readonly centre: number;
+  readonly size: number;
+}
+
+/** A label for the signal at each of `firsts`, which counts those up to the next. None if they do not all fit. */
+function labelsFrom(lane: Lane, signals: readonly Signal[], firsts: readonly number[]): SignalLabel[] | undefined {
+  if (firsts.length > MOST_LABELS) return undefined;
+  const labels = firsts.map((first, index) => {
+    const { label, atNs } = signals[first];
+    const more = (firsts[index + 1] ?? signals.length) - first - 1;
+    const text = `${label.length > 28 ? `${label.slice(0, 27)}…` : label}${more > 0 ? ` +${more}` : ''}`;
+    return { text, centre: Math.round(xOf(lane, atNs)), size: tagWidth(lane, text) };
+  });
+  return labels.reduce((sum, { size }) => sum + size, 0) > lane.width ? undefined : labels;
+}
 
 function drawSignalRow(lane: Lane, signals: readonly Signal[], y: number, colour: Colour): void {
   const xs = signals.map(({ atNs }) => Math.round(xOf(lane, atNs)));
   for (const x of new Set(xs)) upright(lane, x, y - 10, y - 6, colour);
-  if (signals.length > MOST_LABELS) return;
-  const texts = signals.map(({ label }) => (label.length > 28 ? `${label.slice(0, 27)}…` : label));
-  const labels = texts.map((text, index) => ({ centre: xs[index], size: tagWidth(lane, text) }));
-  if (labels.reduce((sum, { size }) => sum + size, 0) > lane.width) return;
+  const each = xs.map((_, index) => index);
+  const bursts = each.filter((index) => index === 0 || xs[index] - xs[index - 1] > BURST_PX);
+  const labels = labelsFrom(lane, signals, each) ?? labelsFrom(lane, signals, bursts) ?? [];
   for (const [index, start] of spread(labels, lane.left, lane.left + lane.width).entries()) {
-    line(lane, colour, [xs[index], y - 6], [start + labels[index].size / 2, y - 3]);
-    write(lane, texts[index], start + 5, y + 4, colour === 'agent' ? colour : 'muted');
+    const { text, centre, size } = labels[index];
+    line(lane, colour, [centre, y - 6], [start + size / 2, y - 3]);
+    write(lane, text, start + 5, y + 4, colour === 'agent' ? colour : 'muted');
   }
 }
 

@@ -29,6 +29,7 @@ interface StageProps {
 }
 
 const SAMPLES_IN_CLOSE_UP = 80;
+const WARM_AFTER_MS = 200;
 const HINT = 'Wheel to zoom, drag to pan, Shift drag to select. Press ? for the keys.';
 
 /** One call on a time axis, with its toolbar, overview and readout. */
@@ -59,7 +60,8 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
   }, []);
   // After the first picture, and before the first zoom out needs them.
   useEffect(() => {
-    for (const track of [scene.caller, scene.agent]) track.windowLevels();
+    const timers = [scene.caller, scene.agent].map((track) => setTimeout(() => track.windowLevels(), WARM_AFTER_MS));
+    return () => timers.forEach(clearTimeout);
   }, [tracks]);
   const hidden = useSize(frame).width === 0;
   useLayoutEffect(player.stop, [hidden]);
