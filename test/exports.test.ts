@@ -7,6 +7,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { reportsCsv } from '../engine/report/csv.ts';
 import { generateKey, publicKeyLine, secretKeyText } from '../engine/report/signing/minisign.ts';
 import { milliseconds } from '../engine/report/words.ts';
+import { exportReport } from '../main/jobs/reports/export.ts';
 import { findChromium } from '../main/jobs/reports/print-pdf.ts';
 import { verify } from '../main/jobs/reports/verify.ts';
 import { blankPage, launchBrowser, showReport } from './support/browser.ts';
@@ -116,20 +117,28 @@ test('a declared offset is taken out, and the report carries the declaration', a
   );
 });
 
-test.concurrent.each([
-  ['a name that picks no format', 'report.docx', [], {}, /picks no format/],
-  ['a bundle without audio', 'report.zip', ['--no-audio'], {}, /holds the voices/],
-  ['CI without a key', 'report.json', [], { CI: 'true' }, /TURNSCOPE_SIGNING_KEY/],
-])('export refuses %s, and writes nothing', async (_, name, flags, env, message) => {
+test.each([
+  ['a name that picks no format', 'report.docx', {}, /picks no format/],
+  ['a bundle without audio', 'report.zip', { audio: false }, /holds the voices/],
+])('export refuses %s, and writes nothing', async (_, name, options, message) => {
   const file = join(scratch(), name);
-  const { code, stderr } = await turnscope(['export', capture, '--out', file, ...flags], env);
-  expect([code, existsSync(file)]).toEqual([2, false]);
-  expect(stderr).toMatch(message);
+  await expect(exportReport({ source: { paths: [capture] }, files: [file], ...options }, UNWATCHED)).rejects.toThrow(
+    message,
+  );
+  expect(existsSync(file)).toBe(false);
+});
+
+test('export in CI without a key exits 2, and writes nothing', async () => {
+  const file = join(scratch(), 'report.json');
+  const { code, stderr } = await turnscope(['export', capture, '--out', file], { CI: 'true' });
+  expect([code, existsSync(file), stderr]).toEqual([2, false, expect.stringContaining('TURNSCOPE_SIGNING_KEY')]);
 });
 
 test('export never writes over what it is made from', async () => {
-  const recording = saved(readFileSync(exported('wav')), 'call.wav');
-  expect((await turnscope(['export', recording, '--out', recording], SIGNER)).stderr).toMatch(/never overwritten/);
+  const file = saved(readFileSync(exported('wav')), 'call.wav');
+  await expect(exportReport({ source: { paths: [file] }, files: [file] }, UNWATCHED)).rejects.toThrow(
+    /never overwritten/,
+  );
 });
 
 test('a run can be judged as a finished report was, to compare the two', async () => {
