@@ -63,13 +63,17 @@ export function vowelsIn(envelope: Envelope, span: Span, levelDbov: number): Spa
   return joined(vowels, 1);
 }
 
+/** A loop of its own, since V8 otherwise throws its caller's optimised code away at every call. */
+function greatest(powers: Float32Array, { from, to }: Span): number {
+  let most = 0;
+  for (let each = from; each < to; each++) if (powers[each] > most) most = powers[each];
+  return most;
+}
+
 /** The level of the loudest vowel in a stretch, or undefined if nothing in it stands out as speech does. */
 export function speechLevelDbov(envelope: Envelope, span: Span, floorDbov: number): number | undefined {
   const held = heldIn(envelope);
-  const { from, to } = startsIn(span, held);
-  let most = 0;
-  for (let each = from; each < to; each++) if (held.powers[each] > most) most = held.powers[each];
-  const levelDbov = dbovOfPower(most);
+  const levelDbov = dbovOfPower(greatest(held.powers, startsIn(span, held)));
   return levelDbov > leastVowelDbov(floorDbov) ? Math.min(levelDbov, SPEECH_MOST_DBOV) : undefined;
 }
 
