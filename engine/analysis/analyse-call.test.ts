@@ -399,3 +399,11 @@ describe("the turns in someone else's call", () => {
     expect(turnsOf(capturedCall(caller.sent(), agent.sent({ dtx: true })))[0].reason).toBe('onset_in_first_frame');
   });
 });
+
+test('a turn that a stop or a crash cut short is not held against the agent, as one that its hang-up did is', () => {
+  const call = live(scene(() => {}));
+  const turns = call.script.turns.map((turn) => ({ ...turn, endNs: undefined }));
+  const reasonsOf = (stopped) =>
+    turnsOf({ ...call, script: { ...call.script, turns, stopped } }).map(({ reason }) => reason);
+  expect([reasonsOf(true), reasonsOf(undefined)]).toEqual([[], ['call_failed']]);
+});

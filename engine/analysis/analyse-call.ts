@@ -4,7 +4,7 @@ import { judgeTurn } from './judge-turn.ts';
 import { pacingDeviationMs } from './packets.ts';
 import { planOf } from './plan.ts';
 import type { AnalysisSettings } from './settings.ts';
-import type { CallAnalysis, DiscardedTurn } from './turn.ts';
+import type { CallAnalysis, DiscardedTurn, TurnOutcome } from './turn.ts';
 
 function unspokenTurns({ call, script }: CallTracks): DiscardedTurn[] {
   return (script?.unspoken ?? []).map(({ turn, stimulusId }) => ({
@@ -29,9 +29,11 @@ export function analyseCall(tracks: CallTracks, settings: AnalysisSettings): Cal
   // An answer that the caller cut into would read as a holding line, so such a turn is no measure of latency.
   const cutInto = new Set(tracks.script?.interjections?.map(({ turn }) => turn));
   const turns = [...plan.turns.map((planned) => judgeTurn(tracks, plan, planned, settings)), ...unspokenTurns(tracks)];
+  const calledOff = (turn: TurnOutcome): boolean =>
+    tracks.script?.stopped === true && turn.status === 'discarded' && turn.reason === 'call_failed';
   return {
     call: tracks.call,
-    turns: turns.filter(({ turn }) => !cutInto.has(turn)),
+    turns: turns.filter((turn) => !cutInto.has(turn.turn) && !calledOff(turn)),
     worstPacingDeviationMs: pacingDeviationMs(tracks.caller, 0, Infinity as Ns),
     backchannels: plan.backchannels.map(({ from, to }) => ({ startSample: from, endSample: to - 1 })),
   };
