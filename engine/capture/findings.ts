@@ -22,8 +22,15 @@ const CUT_SILENCE_MS = 300;
 const CUT_SILENCE_DBOV = -50;
 const CUT_SOUND = { levelDbov: -35, sustainMs: CUT_EDGE_MS };
 
-/** Undefined for a track that did not come in packets. */
+const known = new WeakMap<Track, StreamFindings | undefined>();
+
+/** Undefined for a track that did not come in packets. No setting bears on them, so each track's are found once. */
 export function streamFindings(track: Track): StreamFindings | undefined {
+  if (!known.has(track)) known.set(track, findingsIn(track));
+  return known.get(track);
+}
+
+function findingsIn(track: Track): StreamFindings | undefined {
   const { stampNs, lostBefore, segment } = track.frames;
   const packets = stampNs.length;
   if (packets < 2) return undefined;

@@ -29,7 +29,7 @@ interface StageProps {
 }
 
 const SAMPLES_IN_CLOSE_UP = 80;
-const WARM_AFTER_MS = 200;
+const SAMPLES_IN_SLICE = 2 ** 20;
 const HINT = 'Wheel to zoom, drag to pan, Shift drag to select. Press ? for the keys.';
 
 /** One call on a time axis, with its toolbar, overview and readout. */
@@ -58,10 +58,12 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
     if (!document.activeElement?.matches('[role="tab"]:focus-visible'))
       frame.current?.querySelector('canvas')?.focus({ focusVisible: false });
   }, []);
-  // After the first picture, and before the first zoom out needs them.
+  // Before the first zoom out needs them, and in slices, so that an hour of audio does not hold up the pointer.
   useEffect(() => {
-    const timers = [scene.caller, scene.agent].map((track) => setTimeout(() => track.windowLevels(), WARM_AFTER_MS));
-    return () => timers.forEach(clearTimeout);
+    let timer = setTimeout(function readOn() {
+      if (![scene.caller, scene.agent].every((track) => track.readLevels(SAMPLES_IN_SLICE))) timer = setTimeout(readOn);
+    });
+    return () => clearTimeout(timer);
   }, [tracks]);
   const hidden = useSize(frame).width === 0;
   useLayoutEffect(player.stop, [hidden]);

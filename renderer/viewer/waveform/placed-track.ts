@@ -11,14 +11,17 @@ import { lengthNs, type Span } from './span.ts';
 export const LEVEL_STEPS_PER_DB = 100;
 const SLIVERS_A_COLUMN = 8;
 
-const peaksOf = new WeakMap<Int16Array, Pyramid>();
-const levelsOf = new WeakMap<Int16Array, Pyramid>();
+const pyramids = new WeakMap<Int16Array, Pyramid>();
+/** For some samples, the level of each window in turn, as far as they have been read. */
+const levelsOf = new WeakMap<Int16Array, { readonly levels: Int16Array; done: number }>();
 
-function once(cache: WeakMap<Int16Array, Pyramid>, samples: Int16Array, values: () => Int16Array): Pyramid {
-  const pyramid = cache.get(samples) ?? new Pyramid(values());
-  cache.set(samples, pyramid);
-  return pyramid;
+function once<Value>(cache: WeakMap<Int16Array, Value>, key: Int16Array, make: () => NoInfer<Value>): Value {
+  const value = cache.get(key) ?? make();
+  cache.set(key, value);
+  return value;
 }
+
+const pyramidOf = (values: Int16Array): Pyramid => once(pyramids, values, () => new Pyramid(values));
 
 /** The first index from `from` on whose value is over `limit`, in values that never fall. It is soon found if near. */
 function firstOver(values: Float64Array, limit: number, from = 0): number {
@@ -112,13 +115,7 @@ export class PlacedTrack {
 
   /** For each of `width` columns, the extent of the samples in it. */
   peaks(span: Span, width: number): Extents {
-    const { samples } = this.audio;
-    return this.#extents(
-      once(peaksOf, samples, () => samples),
-      span,
-      width,
-      1,
-    );
+    return this.#extents(pyramidOf(this.audio.samples), span, width, 1);
   }
 
   /** For each column, the extent of a value that each frame has. */
@@ -145,23 +142,26 @@ export class PlacedTrack {
     return dbovOfPower(energyOf(this.audio.samples, sample + 1 - window, sample + 1) / window);
   }
 
-  /** The level of each window in turn, which a wide view needs. The first call reads all the audio. */
-  windowLevels(): Pyramid {
+  /** Finds the levels that a wide view needs, for `count` more samples. It gives them once it has read all the audio. */
+  readLevels(count = Infinity): Pyramid | undefined {
     const { samples, sampleRateHz } = this.audio;
     const window = samplesIn(WINDOW_MS, sampleRateHz);
-    return once(levelsOf, samples, () => {
-      const levels = new Int16Array(Math.ceil(samples.length / window));
-      for (let at = 0; at < levels.length; at++)
-        levels[at] = this.levelDbovAt((at + 1) * window - 1) * LEVEL_STEPS_PER_DB;
-      return levels;
-    });
+    const read = once(levelsOf, samples, () => ({
+      levels: new Int16Array(Math.ceil(samples.length / window)),
+      done: 0,
+    }));
+    const { levels } = read;
+    const end = Math.min(levels.length, read.done + Math.ceil(count / window));
+    for (let at = read.done; at < end; at++) levels[at] = this.levelDbovAt((at + 1) * window - 1) * LEVEL_STEPS_PER_DB;
+    read.done = end;
+    return end === levels.length ? pyramidOf(levels) : undefined;
   }
 
   /** For each column, the highest level in it, in steps. One with no sample is far under silence. */
   levels(span: Span, width: number): Int16Array {
     const window = samplesIn(WINDOW_MS, this.audio.sampleRateHz);
-    if (lengthNs(span) / width > 2 * window * this.sampleNs)
-      return this.#extents(this.windowLevels(), span, width, window).highs;
+    const wide = lengthNs(span) / width > 2 * window * this.sampleNs && this.readLevels();
+    if (wide) return this.#extents(wide, span, width, window).highs;
     const { highs } = emptyExtents(width);
     for (const { column, fromSample, toSample } of this.#runs(span, width)) {
       for (let sample = toSample - 1; sample >= fromSample; sample -= window)

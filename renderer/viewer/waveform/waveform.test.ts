@@ -176,3 +176,14 @@ test.each([
   [-0.25e9, 2, '−0.25 s'],
   [-1, 2, '0.00 s'],
 ])('%d ns to %d decimals reads %s', (ns, decimals, text) => expect(clockText(ns, decimals)).toBe(text));
+
+test('levels that are read in slices equal those that are read at once', () => {
+  const samples = Int16Array.from({ length: 5003 }, (_, index) => index * Math.sin(index));
+  const [sliced, whole] = [samples, samples.slice()].map((samples) =>
+    PlacedTrack.whole({ sampleRateHz: 8000, samples }),
+  );
+  let slices = 1;
+  while (!sliced.readLevels(1000)) slices++;
+  expect(slices).toBe(6);
+  expect(sliced.readLevels().values).toEqual(whole.readLevels().values);
+});
