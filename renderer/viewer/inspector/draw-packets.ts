@@ -85,7 +85,7 @@ function labelsFrom(lane: Lane, signals: readonly Signal[], firsts: readonly num
   const labels = firsts.map((first, index) => {
     const { label, atNs } = signals[first];
     const more = (firsts[index + 1] ?? signals.length) - first - 1;
-    const text = `${label.length > 28 ? `${label.slice(0, 27)}…` : label}${more > 0 ? ` +${more}` : ''}`;
+    const text = `${label.length > 36 ? `${label.slice(0, 35)}…` : label}${more > 0 ? ` +${more}` : ''}`;
     return { text, centre: Math.round(xOf(lane, atNs)), size: tagWidth(lane, text) };
   });
   return labels.reduce((sum, { size }) => sum + size, 0) > lane.width ? undefined : labels;
