@@ -27,7 +27,7 @@ test.for(pages)('%s links to pages, sections and code that exist', (page) => {
 
 test('the method explains every flag and every reason for a discard', () => {
   const method = textOf('docs/method.md');
-  expect([...TURN_FLAGS, ...DISCARD_REASONS].filter((name) => !method.includes(`| \`${name}\` |`))).toEqual([]);
+  expect([...TURN_FLAGS, ...DISCARD_REASONS].filter((name) => !method.includes(`| \`${name}\` `))).toEqual([]);
 });
 
 test('the reference lists every command, and each option that the docs give a command exists', async () => {
@@ -37,7 +37,7 @@ test('the reference lists every command, and each option that the docs give a co
   const manual = pages.map(textOf).join('\n').replaceAll('\\\n', '');
   for (const command of commands) {
     const options = found((await turnscope([command, '--help'])).stdout, /(--[\w-]+)/g);
-    const shown = found(manual, new RegExp(`turnscope ${command}( [^\`#|\\n]*)`, 'g')).join(' ');
+    const shown = found(manual, new RegExp(`turnscope ${command}( [^\`#|&\\n]*)`, 'g')).join(' ');
     expect({ [command]: found(shown, / (--[\w-]+)/g).filter((option) => !options.includes(option)) }).toEqual({
       [command]: [],
     });

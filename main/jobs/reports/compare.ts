@@ -22,5 +22,11 @@ export const compare: Job<CompareOptions, AnalyzeEvent, CompareResult> = async (
   const comparisons = compareRuns(a.reports, b.reports);
   if (comparisons.length === 0)
     throw new InputError(`A has ${profilesOf(a)} and B has ${profilesOf(b)}. Measure both under one network profile.`);
-  return { comparisons, refusals: [...a.refusals, ...b.refusals] };
+  const compared = new Set(comparisons.flatMap(({ profile }) => profile.split(' against ')));
+  const leftOut = ({ reports }: AnyFindings, path: string): Refusal[] =>
+    [...new Set(reports.map(profileOf))]
+      .filter((profile) => !compared.has(profile))
+      .map((profile) => ({ path, reason: `Only ${path} has the ${profile} profile, so that is not compared.` }));
+  const unmatched = [a, b].flatMap((side, at) => leftOut(side, sides[at].paths.join(', ')));
+  return { comparisons, refusals: [...a.refusals, ...b.refusals, ...unmatched] };
 };
