@@ -35,8 +35,8 @@ test('the reference lists every command, and each option that the docs give a co
   expect(commands).toContain('measure');
   expect(commands.filter((command) => !textOf('docs/reference.md').includes(`| \`${command}`))).toEqual([]);
   const manual = pages.map(textOf).join('\n').replaceAll('\\\n', '');
-  for (const command of commands) {
-    const options = found((await turnscope([command, '--help'])).stdout, /(--[\w-]+)/g);
+  for (const command of [...commands.filter((name) => name !== 'targets'), 'targets add']) {
+    const options = found((await turnscope([...command.split(' '), '--help'])).stdout, /(--[\w-]+)/g);
     const shown = found(manual, new RegExp(`turnscope ${command}( [^\`#|&\\n]*)`, 'g')).join(' ');
     expect({ [command]: found(shown, / (--[\w-]+)/g).filter((option) => !options.includes(option)) }).toEqual({
       [command]: [],

@@ -23,7 +23,7 @@ export function describeWith(needs, title, body) {
   if (missing.length === 0) return describe(title, body);
   const message = `${title}: needs ${missing.join(', ')}`;
   return test(message, ({ skip }) => {
-    if (process.env.CI) throw new Error(message);
+    if (process.env.TESTS_IN_CI) throw new Error(message);
     process.stderr.write(`Skipped ${message}\n`);
     skip();
   });

@@ -10,3 +10,7 @@ fc.configureGlobal({ seed: 20_270_104 });
 const home = mkdtempSync(join(tmpdir(), 'turnscope-test-'));
 process.env.TURNSCOPE_HOME = home;
 afterAll(() => rmSync(home, { recursive: true, force: true }));
+
+// The product makes no signing key in CI. It must act alike wherever its tests run, so only they learn where they are.
+if (process.env.CI) process.env.TESTS_IN_CI = '1';
+delete process.env.CI;
