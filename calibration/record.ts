@@ -5,7 +5,7 @@ import { clockErrorsSchema, instrumentErrorSchema } from '../engine/capture/inst
 export const CALIBRATION_FORMAT = 'turnscope-calibration/1';
 
 /** What a calibration holds for. */
-export const conditionsSchema = z.object({
+const conditionsSchema = z.object({
   reference_point: z.enum(['rtp-endpoint', 'websocket-endpoint']),
   codec: z.string(),
   profile: z.string(),
@@ -16,7 +16,7 @@ export const conditionsSchema = z.object({
 });
 export type Conditions = z.infer<typeof conditionsSchema>;
 
-export const pointSchema = z.object({
+const pointSchema = z.object({
   programmed_ms: z.number(),
   /** Where in its packet the onset lay. */
   in_frame_offset_ms: z.number(),

@@ -30,7 +30,7 @@ function worse(one: ClockError, other: ClockError | undefined): ClockError {
   return other && other.p95_abs_error_ms > one.p95_abs_error_ms ? other : one;
 }
 
-export function verdictOn({ ingress, playout, points }: Sweep): Calibration['verdict'] {
+function verdictOn({ ingress, playout, points }: Sweep): Calibration['verdict'] {
   const failed = (words: string): Calibration['verdict'] => ({ passed: false, words });
   const error = worse(ingress, playout);
   const residualsMs = points.map((point) => (error === ingress ? point.residual_ms : point.playout_residual_ms));

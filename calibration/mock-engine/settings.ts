@@ -44,7 +44,7 @@ export function updated(settings: Settings, dialect: Dialect, session: Fields): 
   };
 }
 
-export function sessionId(call: number): string {
+function sessionId(call: number): string {
   return `sess_${call}`;
 }
 

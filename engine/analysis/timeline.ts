@@ -66,11 +66,6 @@ export function sampleStampedAt(track: Track, instant: Ns): number {
   return sampleAt(track, instant, (frame) => track.frames.stampNs[frame]);
 }
 
-/** The sample that was playing at an instant. */
-export function samplePlayedAt(track: Track, instant: Ns, depthMs: number): number {
-  return sampleAt(track, instant, (frame) => framePlayoutNs(track.frames, frame, depthMs));
-}
-
 /** The sample that the sender's own clock puts at an instant. */
 export function sampleDueAt(track: Track, instant: Ns): number {
   return sampleAt(track, instant, (frame) => track.frames.dueNs[frame]);

@@ -36,7 +36,7 @@ export function correlate(reference: Signal, signal: Signal, lags = signal.lengt
 }
 
 /** The value between samples of a band-limited signal, by a Hann-windowed sinc. */
-export function valueBetween(values: Signal, position: number): number {
+function valueBetween(values: Signal, position: number): number {
   const last = Math.min(values.length - 1, Math.floor(position + SINC_REACH));
   let sum = 0;
   for (let index = Math.max(0, Math.ceil(position - SINC_REACH)); index <= last; index++) {

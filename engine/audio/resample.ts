@@ -6,11 +6,6 @@ const PIECE_SAMPLES = 500_000;
 /** Silence after the end, which pushes out what the filter still holds. */
 const FLUSH_MS = 100;
 
-/** Converts a stream piece by piece. Output sample n lies at the instant of input sample n·from/to, but comes out late. */
-export interface Resampler {
-  push(samples: Int16Array): Int16Array;
-}
-
 async function newConverter(fromHz: number, toHz: number): Promise<SRC> {
   const { default: library } = await import('@alexanderolsen/libsamplerate-js');
   return library.create(1, fromHz, toHz, { converterType: library.ConverterType.SRC_SINC_MEDIUM_QUALITY });
@@ -24,12 +19,6 @@ function convert(converter: SRC, samples: Int16Array): Int16Array {
     pieces.push(fromFloats(converter.full(values)));
   }
   return joinSamples(pieces);
-}
-
-export async function createResampler(fromHz: number, toHz: number): Promise<Resampler> {
-  if (fromHz === toHz) return { push: (samples) => samples };
-  const converter = await newConverter(fromHz, toHz);
-  return { push: (samples) => convert(converter, samples) };
 }
 
 /** Making a converter costs more than converting a clip does, so there is one for each pair of rates. */

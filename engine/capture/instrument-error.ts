@@ -5,7 +5,6 @@ const clockErrorSchema = z.object({ bias_ms: z.number(), p95_abs_error_ms: z.num
 export type ClockError = z.infer<typeof clockErrorSchema>;
 
 export const clockErrorsSchema = z.object({ ingress: clockErrorSchema, playout: clockErrorSchema });
-export type ClockErrors = z.infer<typeof clockErrorsSchema>;
 
 export const instrumentErrorSchema = clockErrorsSchema.extend({
   /** In words: the codec, the network profile, the number of calls at once, the media loop. */

@@ -27,7 +27,7 @@ export interface LineTracks extends Omit<CallTracks, 'call' | 'script' | 'answer
 /** The caller's frames must be those that a `SentPosition` counts. A call with no capture gives empty tracks. */
 export type LineReader = (stored: StoredCall) => Promise<LineTracks>;
 
-export const LINE_READERS: Partial<Record<Manifest['line']['kind'], () => Promise<LineReader>>> = {
+export const LINE_READERS: Record<Manifest['line']['kind'], () => Promise<LineReader>> = {
   rtp: async () => (await import('./rtp-call.ts')).readRtpLine,
   websocket: async () => (await import('../lines/websocket/read-call.ts')).readWebsocketLine,
   device: async () => (await import('../lines/device/read-call.ts')).readDeviceLine,

@@ -44,8 +44,7 @@ export async function loadRunCall(run: Run, call: number): Promise<LoadedCall> {
   const { folder, manifest } = run;
   // Events come first: the packets that an event speaks of are written before it.
   const events = readEvents(run, call);
-  const reader = await LINE_READERS[manifest.line.kind]?.();
-  if (!reader) throw new InputError(`This Turnscope cannot read calls over a ${manifest.line.kind} line. Upgrade it.`);
+  const reader = await LINE_READERS[manifest.line.kind]();
   const line = await reader({ manifest, call, events, file: (extension) => fileIn(folder, callFile(call, extension)) });
   const engineLog = fileIn(folder, callFile(call, ENGINE_LOG_EXTENSION));
   const { codecOfFrame: _forTheScript, record, ...tracks } = line;

@@ -27,16 +27,6 @@ export const PROFILES = {
 export type ProfileName = keyof typeof PROFILES;
 export const PROFILE_NAMES = Object.keys(PROFILES) as [ProfileName, ...ProfileName[]];
 
-export const PROFILE_WORDS: Record<ProfileName, string> = {
-  clean: 'The network as it is',
-  delay: '40 ms each way',
-  jitter: '40 ms each way, and jitter that reorders packets',
-  loss: '3% of packets lost',
-  mobile: '60 ms each way, heavy jitter, 3% lost',
-  lte: 'A good VoLTE call: 40 ms each way, 1% lost in bursts',
-  'lte-bad': 'VoLTE in poor coverage: drifting delay, 6% lost in bursts',
-};
-
 /** Undefined for the clean one, which does nothing. */
 export function impairmentNamed(name: string): Profile | undefined {
   if (!Object.hasOwn(PROFILES, name)) throw new RangeError(`There is no network profile ${name}`);

@@ -3,7 +3,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { type AnalysisSettings, type ByVariant, byVariant, STANDARD_SETTINGS } from '../analysis/settings.ts';
-import type { CallAnalysis, Search, TurnOutcome } from '../analysis/turn.ts';
+import type { Search, TurnOutcome } from '../analysis/turn.ts';
 import { bargeInOf } from '../barge-in/report.ts';
 import { instrumentErrorSchema } from '../capture/instrument-error.ts';
 import { collated } from '../cases/schema.ts';
@@ -13,7 +13,7 @@ import { breakdownsOf } from '../traces/waterfalls/evidence.ts';
 import { sameReplyNotes } from '../traces/waterfalls/same-reply.ts';
 import { boundOf, type Conditions } from './bound.ts';
 import { type CallRecord, type JudgedCall, NO_CODEC, type ReportContext } from './context.ts';
-import { isInexact, summarise, withMeasurements } from './results.ts';
+import { isInexact, summarise } from './results.ts';
 import { type Measurement, REPORT_SCHEMA, type Report } from './schema.ts';
 import { grouped, tidy } from './statistics.ts';
 import { REFERENCE_POINT_WORDS } from './words.ts';
@@ -37,8 +37,8 @@ function searchFacts(
   };
 }
 
-export function toMeasurement(conditions: Conditions, outcome: TurnOutcome, call = outcome.call): Measurement {
-  const { turn, stimulusId: stimulus_id, question, search } = outcome;
+function toMeasurement(conditions: Conditions, outcome: TurnOutcome): Measurement {
+  const { call, turn, stimulusId: stimulus_id, question, search } = outcome;
   const identity = { id: measurementId(call, turn), call, turn, stimulus_id };
   const facts = {
     flags: [...outcome.flags],
@@ -106,11 +106,7 @@ function statedSettings(settings: AnalysisSettings, playedOut: boolean): Analysi
 }
 
 /** What a report says before its figures. `call` is one that stands for the rest. */
-export function conditionsOf(
-  context: ReportContext,
-  call: CallRecord | undefined,
-  settings: AnalysisSettings,
-): Conditions {
+function conditionsOf(context: ReportContext, call: CallRecord | undefined, settings: AnalysisSettings): Conditions {
   const { profile, codec = NO_CODEC, played_out = false } = call ?? {};
   const { point } = context;
   const fit = context.calibrations.find(
@@ -137,7 +133,7 @@ export function conditionsOf(
 }
 
 /** The report on calls that share a profile and a codec. `buildReports` sorts any calls into such groups. */
-export function buildReport(context: ReportContext, calls: readonly JudgedCall[], settings: AnalysisSettings): Report {
+function buildReport(context: ReportContext, calls: readonly JudgedCall[], settings: AnalysisSettings): Report {
   const records = calls.map(({ record }) => record);
   const conditions = conditionsOf(context, records.find(({ codec }) => codec !== NO_CODEC) ?? records[0], settings);
   const measurements = calls.flatMap(({ analysis }) => analysis.turns.map((turn) => toMeasurement(conditions, turn)));
@@ -207,14 +203,4 @@ export function buildReports(
     return [...grouped(ofProfile, ({ record }) => (record.codec === NO_CODEC ? usual : record.codec)).values()];
   });
   return (groups.length > 0 ? groups : [[]]).map((group) => buildReport(context, group, settings));
-}
-
-/** What if: the report as other settings give it. `analyses` has one entry for each of `report.calls`, in order. */
-export function rebuildReport(report: Report, analyses: readonly CallAnalysis[], settings: AnalysisSettings): Report {
-  const measurement = { ...report.measurement, ...statedSettings(settings, report.measurement.played_out) };
-  const { breakdowns: _stale, ...changed } = { ...report, measurement };
-  const measurements = analyses.flatMap(({ turns }, index) =>
-    turns.map((turn) => toMeasurement(changed, turn, report.calls[index].call)),
-  );
-  return withMeasurements(changed, measurements);
 }

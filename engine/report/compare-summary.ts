@@ -6,7 +6,7 @@ import { type Block, facts, section, table, text, title } from './document.ts';
 import { denominatorWords } from './summary.ts';
 import { BOUND_WORDS, CLOCK_WORDS, capitalised, figure, signed } from './words.ts';
 
-export const CHANGE_WORDS: Record<ClockChange['verdict'], string> = {
+const CHANGE_WORDS: Record<ClockChange['verdict'], string> = {
   faster: 'B is faster',
   slower: 'B is slower',
   'no-clear-change': 'no clear change',

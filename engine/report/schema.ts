@@ -97,7 +97,7 @@ const discardedSchema = z.object({
   samples: samplesSchema,
 });
 
-export const measurementSchema = z.discriminatedUnion('status', [reportedSchema, discardedSchema]);
+const measurementSchema = z.discriminatedUnion('status', [reportedSchema, discardedSchema]);
 export type Measurement = z.infer<typeof measurementSchema>;
 
 export const reportSchema = z.object({

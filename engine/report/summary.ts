@@ -33,7 +33,7 @@ export function clockDistribution(results: Results, clock: Clock): Distribution 
   return clock === 'contiguous' ? results.continuity.contiguous : results[clock];
 }
 
-export function clockLabel({ answer_source }: Results, clock: Clock): string {
+function clockLabel({ answer_source }: Results, clock: Clock): string {
   const source = clock === 'answer' ? ` (${ANSWER_SOURCE_WORDS[answer_source]})` : '';
   return capitalised(CLOCK_WORDS[clock].label) + source;
 }

@@ -3,7 +3,7 @@ import type { Endpoint } from '../lines/line.ts';
 import type { Ns } from '../time.ts';
 import { type RtpFields, sequenceStep } from './packet.ts';
 
-export function sameEndpoint(one: Endpoint, other: Endpoint | undefined): boolean {
+function sameEndpoint(one: Endpoint, other: Endpoint | undefined): boolean {
   return one.port === other?.port && one.address === other.address;
 }
 

@@ -76,7 +76,7 @@ export function readRtpBeforePayload(header: RtpHeader, bytes: Uint8Array, start
 }
 
 /** Writes a plain header over the first twelve bytes. The sequence number and timestamp wrap. */
-export function writeRtpHeader(packet: Uint8Array, fields: Readonly<RtpFields>): void {
+function writeRtpHeader(packet: Uint8Array, fields: Readonly<RtpFields>): void {
   packet[0] = VERSION << 6;
   packet[1] = (fields.marker ? 0x80 : 0) | fields.payloadType;
   packet[2] = fields.sequence >> 8;

@@ -5,7 +5,7 @@ import { endpointerSchema, traceSchema } from './schema.ts';
 /** The part of a measured wait that the agent's trace does not account for. */
 export const REMAINDER = 'remainder';
 
-export const audioChangeSchema = z.object({
+const audioChangeSchema = z.object({
   direction: z.enum(['uplink', 'downlink']),
   change: z.enum(['cut-short', 'stretched', 'shortened', 're-encoded']),
   /** How much sound was lost or gained. */
@@ -13,7 +13,7 @@ export const audioChangeSchema = z.object({
 });
 export type AudioChange = z.infer<typeof audioChangeSchema>;
 
-export const waterfallSchema = z.object({
+const waterfallSchema = z.object({
   call: z.int(),
   turn: z.int(),
   /** The turn's ingress MRL. */

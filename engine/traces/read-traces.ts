@@ -31,7 +31,7 @@ const READERS: readonly TraceReader[] = [
   pipecatLog,
 ];
 
-export const MAX_RECORDS = 5_000_000;
+const MAX_RECORDS = 5_000_000;
 const MODEL_STAGES = ['llm_first_token', 'tts_first_byte', 'first_audio'];
 
 interface Form {

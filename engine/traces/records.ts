@@ -6,7 +6,7 @@ import { isFields, parsed } from './fields.ts';
 import type { TraceRecord } from './reader.ts';
 
 /** One line, or one JSON value over many lines. */
-export const MAX_RECORD_MB = 128;
+const MAX_RECORD_MB = 128;
 const SNIFFED_BYTES = 64;
 
 /** `{` or `[` alone or before the first object: how JSON that spans lines begins, and no log line does. */

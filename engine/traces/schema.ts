@@ -2,7 +2,7 @@
 import { z } from 'zod';
 
 export const TRACE_SCHEMA = 'turnscope-trace/1';
-export const TRACE_SOURCES = ['livekit', 'pipecat', 'realtime', 'rasa', 'jsonl'] as const;
+const TRACE_SOURCES = ['livekit', 'pipecat', 'realtime', 'rasa', 'jsonl'] as const;
 export const TRACE_OUTCOMES = [
   'responded',
   'agent-initiated',
@@ -25,7 +25,7 @@ export type Output = z.infer<typeof outputSchema>;
 /** Pauses inside one question: those that the endpointer took for its end, and those that it sat through. */
 export const endpointerSchema = z.object({ fired: count, held: count.optional() });
 
-export const traceTurnSchema = z.object({
+const traceTurnSchema = z.object({
   id: z.string(),
   outcome: z.enum(TRACE_OUTCOMES),
   /** When the turn's clocks start, on the agent's clock. */

@@ -34,7 +34,7 @@ export function party(profile = 'clean') {
   });
 }
 
-export function playTone(line, seconds = 2) {
+function playTone(line, seconds = 2) {
   const rate = line.sampleRateHz;
   return line.play(
     Int16Array.from({ length: seconds * rate }, (_, n) => 8000 * Math.sin((2 * Math.PI * 440 * n) / rate)),

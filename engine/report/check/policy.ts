@@ -36,7 +36,7 @@ const bargeInSchema = table({
   .optional();
 export type BargeInLimits = NonNullable<z.infer<typeof bargeInSchema>>;
 
-export const policySchema = table({
+const policySchema = table({
   cases: z.record(z.string(), z.enum(['pass', 'fail'], 'must be "pass", or "fail" if it is allowed to')).optional(),
   latency: z.record(z.string(), latencySchema).default({}),
   'barge-in': z

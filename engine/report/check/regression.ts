@@ -15,7 +15,7 @@ import type { Policy } from './policy.ts';
 type Tolerances = NonNullable<Policy['regression']>;
 
 /** It fails only when the whole interval is over the tolerance, so that chance does not fail a build. */
-export function judgeChange(table: string, key: string, { ms, interval }: Change, toleranceMs: number): LimitOutcome {
+function judgeChange(table: string, key: string, { ms, interval }: Change, toleranceMs: number): LimitOutcome {
   const limit = `+${toleranceMs} ms`;
   if (!interval)
     return noData(table, key, limit, `A regression needs at least ${LEAST_TURNS} turns a side. Make more calls.`);

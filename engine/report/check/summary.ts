@@ -5,10 +5,10 @@ import { denominatorWords } from '../summary.ts';
 import { counted } from '../words.ts';
 import type { CheckResult, LimitOutcome, Verdict } from './outcome.ts';
 
-export const VERDICT_WORDS: Record<Verdict, string> = { pass: 'pass', fail: 'FAIL', inconclusive: 'cannot tell' };
-export const VERDICT_TONES: Record<Verdict, Tone> = { pass: 'good', fail: 'bad', inconclusive: 'caution' };
+const VERDICT_WORDS: Record<Verdict, string> = { pass: 'pass', fail: 'FAIL', inconclusive: 'cannot tell' };
+const VERDICT_TONES: Record<Verdict, Tone> = { pass: 'good', fail: 'bad', inconclusive: 'caution' };
 
-export function checkHeadline({ verdict, limits }: CheckResult): string {
+function checkHeadline({ verdict, limits }: CheckResult): string {
   const those = `${limits.filter((each) => each.verdict === verdict).length} of ${counted(limits.length, 'limit')}`;
   return {
     pass: `Passed: ${those} held.`,

@@ -28,7 +28,7 @@ export interface Verification {
   readonly problems: readonly string[];
 }
 
-export const STANDING_WORDS: Record<Standing, { readonly label: string; readonly tone: Tone }> = {
+const STANDING_WORDS: Record<Standing, { readonly label: string; readonly tone: Tone }> = {
   trusted: { label: 'Verified: unaltered, and signed by a key that you gave or trust.', tone: 'good' },
   'unknown-key': { label: 'Not verified: signed by an unknown key.', tone: 'caution' },
   unsigned: { label: 'Not verified: there is no signature.', tone: 'caution' },

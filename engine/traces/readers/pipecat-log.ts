@@ -3,7 +3,7 @@ import { fieldsOf, instantOf, measured, textOf } from '../fields.ts';
 import { between, knownStages, type TraceReader, type TraceRecord, tidyMs } from '../reader.ts';
 import type { TraceTurn } from '../schema.ts';
 
-export const PIPECAT_STAGES = [
+const PIPECAT_STAGES = [
   'transcription',
   'llm_first_token',
   'text_aggregation',

@@ -3,7 +3,7 @@ import { levelDbov } from '../../analysis/levels.ts';
 import type { Span } from '../../analysis/spans.ts';
 import type { Audio } from '../../audio/audio.ts';
 
-export const STEP_MS = 5;
+const STEP_MS = 5;
 const WINDOW_STEPS = 4;
 /** Below this, lines differ by their noise alone. */
 const FLOOR_DBOV = -55;

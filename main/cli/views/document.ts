@@ -10,7 +10,7 @@ const LEAST_LABEL = 12;
 const STYLES = { good: 'green', bad: 'red', caution: 'yellow', quiet: 'dim', strong: 'bold' } as const;
 
 /** Colour only where a person is looking, and has not turned it off. */
-export function toned(text: string, tone: Tone | undefined, stream: NodeJS.WriteStream = process.stdout): string {
+function toned(text: string, tone: Tone | undefined, stream: NodeJS.WriteStream = process.stdout): string {
   return tone && stream.isTTY && stream.hasColors() ? styleText(STYLES[tone], text) : text;
 }
 

@@ -31,7 +31,7 @@ export async function freePorts(count: number): Promise<number> {
   return free.every(Boolean) ? first : freePorts(count);
 }
 
-export function sipProbe(port: number): string {
+function sipProbe(port: number): string {
   const uri = `sip:127.0.0.1:${port}`;
   return [
     `OPTIONS ${uri} SIP/2.0`,

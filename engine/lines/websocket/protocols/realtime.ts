@@ -11,7 +11,7 @@ const CREATED_WITHIN_MS = 10_000;
 /** Some compatible servers take an update without a word. */
 const UPDATED_WITHIN_MS = 3000;
 
-export function realtimeError({ label, body }: Meaning): string | undefined {
+function realtimeError({ label, body }: Meaning): string | undefined {
   return label === 'error' ? (textOf(fieldsOf(body.error).message) ?? 'it gave no reason') : undefined;
 }
 
