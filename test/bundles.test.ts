@@ -7,7 +7,7 @@ import { unzipSync, zipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { unpackBundle } from '../engine/report/bundle/contents.ts';
 import { generateKey, publicKeyLine, secretKeyText } from '../engine/report/signing/minisign.ts';
-import { sha256Of } from '../engine/stimuli/stimulus.ts';
+import { sha256Of } from '../engine/sha256.ts';
 import { exportReport } from '../main/jobs/reports/export.ts';
 import { signFile } from '../main/jobs/reports/sign.ts';
 import { verify } from '../main/jobs/reports/verify.ts';

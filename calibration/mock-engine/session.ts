@@ -1,11 +1,11 @@
 // One client of the mock engine: it hears a question end, and answers after the programmed delay.
 import { type Audio, joinSamples } from '../../engine/audio/audio.ts';
+import { fieldsOf } from '../../engine/json-fields.ts';
 import type { Meaning } from '../../engine/lines/websocket/protocol.ts';
 import type { Dialect } from '../../engine/lines/websocket/protocols/realtime-session.ts';
 import { decoderFor, encode } from '../../engine/lines/websocket/wire-audio.ts';
 import type { RunClock } from '../../engine/run-clock.ts';
 import { afterMs, durationMs, msBetween, type Ns, samplesIn } from '../../engine/time.ts';
-import { fieldsOf } from '../../engine/traces/fields.ts';
 import type { ResponderOptions } from '../responder/options.ts';
 import { QuestionFinder } from '../responder/question-finder.ts';
 import type { Answered } from '../responder/truth.ts';

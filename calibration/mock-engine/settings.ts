@@ -1,4 +1,6 @@
 // What a client of the mock engine can set with session.update.
+
+import { type Fields, fieldsOf } from '../../engine/json-fields.ts';
 import {
   type Dialect,
   formatIn,
@@ -7,7 +9,6 @@ import {
   writeSession,
 } from '../../engine/lines/websocket/protocols/realtime-session.ts';
 import type { WireFormat } from '../../engine/lines/websocket/wire-audio.ts';
-import { type Fields, fieldsOf } from '../../engine/traces/fields.ts';
 
 export const SAMPLE_RATES_HZ = [8000, REALTIME_PCM.sampleRateHz];
 

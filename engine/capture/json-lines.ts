@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { z } from 'zod';
 import { InputError, validated } from '../errors.ts';
-import { parsed } from '../traces/fields.ts';
+import { parsed } from '../json-fields.ts';
 
 /** Above the largest WebSocket message, with every character of it escaped. */
 const LONGEST_LINE_MB = 128;

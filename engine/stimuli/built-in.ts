@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { packageFile } from '../../native/package-files.ts';
 import { readWav } from '../audio/read-wav.ts';
 import { InputError } from '../errors.ts';
+import { sha256Of } from '../sha256.ts';
 import { STIMULUS_KINDS, type StimulusKind, stimulusRecordSchema } from './record.ts';
-import { type Stimulus, sha256Of } from './stimulus.ts';
+import type { Stimulus } from './stimulus.ts';
 
 const indexSchema = z.object({
   format: z.literal('turnscope-stimuli/1'),

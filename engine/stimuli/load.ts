@@ -4,8 +4,9 @@ import { levelDbov } from '../analysis/levels.ts';
 import { annotateSpeech } from '../analysis/speech-end.ts';
 import { type AudioFormat, decodeAudio } from '../audio/read-audio.ts';
 import { InputError } from '../errors.ts';
+import { sha256Of } from '../sha256.ts';
 import { builtIn, builtInEntries, loadBuiltIn } from './built-in.ts';
-import { type Stimulus, sha256Of } from './stimulus.ts';
+import type { Stimulus } from './stimulus.ts';
 import { importedPath, listImported, readKept } from './store.ts';
 
 const LONGEST_S = 120;

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Audio } from '../audio/audio.ts';
 import { resample } from '../audio/resample.ts';
 import type { StimulusRecord } from './record.ts';
@@ -8,10 +7,6 @@ export interface Stimulus {
   readonly audio: Audio;
   /** The file as it was given, which a run keeps. */
   readonly bytes: Uint8Array;
-}
-
-export function sha256Of(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
 }
 
 const resampled = new WeakMap<Audio, Map<number, Promise<Int16Array>>>();

@@ -4,7 +4,7 @@ import type { Bound } from '../report/schema.ts';
 import { grouped, percentile } from '../report/statistics.ts';
 import { counted, figure, milliseconds, percent, signed } from '../report/words.ts';
 import type { Breakdown } from './breakdown.ts';
-import { UNIX_MS_FROM } from './fields.ts';
+import { UNIX_MS_FROM } from './quantities.ts';
 import { type Spread, type StageSummary, TRACE_OUTCOMES, type Trace } from './schema.ts';
 import {
   describeAudioChange,

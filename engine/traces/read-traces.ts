@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { isUrl } from '../capture/inputs.ts';
 import { explain, InputError, validated } from '../errors.ts';
-import { textOf } from './fields.ts';
+import { textOf } from '../json-fields.ts';
 import type { TraceOptions } from './options.ts';
 import type { Collector, TraceReader, TraceRecord } from './reader.ts';
 import { jsonLines } from './readers/jsonl.ts';

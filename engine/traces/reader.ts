@@ -1,4 +1,4 @@
-import type { Fields } from './fields.ts';
+import type { Fields } from '../json-fields.ts';
 import type { Stages, TraceSource, TraceTurn } from './schema.ts';
 
 /** A JSON object, or a line of a log. */

@@ -1,5 +1,5 @@
 // The events of an OpenAI Realtime session that bear on timing, under their GA and beta names.
-import { type Fields, fieldsOf, textOf } from './fields.ts';
+import { type Fields, fieldsOf, textOf } from '../json-fields.ts';
 
 export const AUDIO_DELTAS: readonly unknown[] = ['response.output_audio.delta', 'response.audio.delta'];
 

@@ -2,7 +2,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../errors.ts';
-import { isFields, parsed } from './fields.ts';
+import { isFields, parsed } from '../json-fields.ts';
 import type { TraceRecord } from './reader.ts';
 
 /** One line, or one JSON value over many lines. */

@@ -1,9 +1,10 @@
 // Calling someone else's system needs their permission. The user confirms that once for each host.
-import { createHash } from 'node:crypto';
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../engine/errors.ts';
 import { isThisMachine } from '../../engine/lines/host-address.ts';
+import { sha256Of } from '../../engine/sha256.ts';
 import { writeWhole } from '../../native/files.ts';
 import { homeFolder, homePath } from '../../native/home.ts';
 import type { Route } from './routes/route.ts';
@@ -13,7 +14,7 @@ const OUTSIDE_CALLS_PER_S = 1;
 const LOCAL_CALLS_PER_S = 100;
 
 function fileName(host: string): string {
-  return createHash('sha256').update(host.toLowerCase()).digest('hex');
+  return sha256Of(host.toLowerCase());
 }
 
 function outsideHosts(route: Route): string[] {

@@ -11,7 +11,8 @@ import { beginRun, placeCalls, type Run } from '../../engine/conversation/run.ts
 import { type Manners, QUIET_MS } from '../../engine/conversation/turns.ts';
 import { explain } from '../../engine/errors.ts';
 import type { Line } from '../../engine/lines/line.ts';
-import { type Stimulus, sha256Of } from '../../engine/stimuli/stimulus.ts';
+import { sha256Of } from '../../engine/sha256.ts';
+import type { Stimulus } from '../../engine/stimuli/stimulus.ts';
 import { newRunFolder } from '../library/runs.ts';
 import type { RunEvent } from './call-events.ts';
 import { defaultCallsPerS, requireAuthorisation } from './conduct.ts';

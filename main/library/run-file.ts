@@ -1,10 +1,11 @@
 // A run file holds the options of a run of calls as TOML, so that the same calls can be made again.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { stringify } from 'smol-toml';
 import { z } from 'zod';
 import { InputError, validated } from '../../engine/errors.ts';
 import { holdsSecret } from '../../engine/lines/sip/account.ts';
+import { readText } from '../../engine/read-file.ts';
 import { parseToml, tomlTable } from '../../engine/toml.ts';
 import { writeWhole } from '../../native/files.ts';
 import { type MeasureOptions, measureOptionsSchema } from '../jobs/measure-options.ts';
@@ -12,7 +13,7 @@ import { type MeasureOptions, measureOptionsSchema } from '../jobs/measure-optio
 type Table = Record<string, unknown>;
 
 const VERSION = 1;
-const LARGEST_BYTES = 1e6;
+const LARGEST_MB = 1;
 /** Whether a target may be called is for the user to say, and never for a file. A run's folder is its own. */
 const keptSchema = measureOptionsSchema.omit({ authorised: true, out: true, monitor: true });
 const OWN_WORDS: Record<string, string> = { stimuli: 'lines', calls: 'repeats' };
@@ -73,8 +74,7 @@ function withPaths(options: MeasureOptions, folder: string, move: (absolute: str
 
 /** Just what the file says, with its paths made absolute. Its target may be the name of a saved one. */
 export function readRunFile(path: string): MeasureOptions {
-  if (statSync(path).size > LARGEST_BYTES) throw new InputError(`${path} is over 1 MB, so it is no run file.`);
-  const text = new TextDecoder().decode(readFileSync(path));
+  const text = readText(path, LARGEST_MB);
   if (/^[\w.]*password *=/im.test(text)) {
     throw new InputError(
       `${path} holds a password. Take it out, and put it in TURNSCOPE_SIP_PASSWORD or the keychain.`,

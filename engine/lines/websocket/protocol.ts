@@ -1,5 +1,5 @@
 import type { CodecName } from '../../audio/codecs.ts';
-import type { Fields } from '../../traces/fields.ts';
+import type { Fields } from '../../json-fields.ts';
 import type { WebsocketOptions } from './options.ts';
 import type { WireFormat } from './wire-audio.ts';
 

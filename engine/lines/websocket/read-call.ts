@@ -4,8 +4,8 @@ import { jsonLinesIn } from '../../capture/json-lines.ts';
 import type { LineReader, LineTracks } from '../../capture/line-reader.ts';
 import type { Signal, Track } from '../../capture/track.ts';
 import { InputError } from '../../errors.ts';
+import { textOf } from '../../json-fields.ts';
 import { NS_PER_S, type Ns } from '../../time.ts';
-import { textOf } from '../../traces/fields.ts';
 import {
   CAPTURE_EXTENSION,
   CAPTURE_FORMAT,

@@ -1,4 +1,4 @@
-import { parsed } from '../../traces/fields.ts';
+import { parsed } from '../../json-fields.ts';
 
 const BLANK = 'REDACTED';
 /** Any other value in a query may be a key, under whatever name. */

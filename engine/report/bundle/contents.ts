@@ -9,7 +9,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { zipSync } from 'fflate';
 import { callFilesIn, fileIn } from '../../capture/run-folder.ts';
 import { InputError } from '../../errors.ts';
-import { sha256Of } from '../../stimuli/stimulus.ts';
+import { sha256Of } from '../../sha256.ts';
 import { MOST_FILES, MOST_MB, refuseUnsafe, zipEntries } from './zip.ts';
 
 export const REPORT_FILE = 'report.json';

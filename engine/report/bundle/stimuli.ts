@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { fileIn, readRunJson } from '../../capture/run-folder.ts';
 import { openRun } from '../../capture/run-reader.ts';
+import { sha256Of } from '../../sha256.ts';
 import { builtInEntries, loadBuiltIn } from '../../stimuli/built-in.ts';
 import { stimulusFrom } from '../../stimuli/load.ts';
 import type { StimulusRecord } from '../../stimuli/record.ts';
-import { sha256Of } from '../../stimuli/stimulus.ts';
 
 async function problemsOf(folder: string, stated: StimulusRecord): Promise<string[]> {
   const name = `stimuli/${stated.file}`;

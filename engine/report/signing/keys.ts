@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { writeWhole } from '../../../native/files.ts';
 import { homeFolder, homePath } from '../../../native/home.ts';
 import { InputError } from '../../errors.ts';
-import { readText } from '../read-file.ts';
+import { readText } from '../../read-file.ts';
 import {
   generateKey,
   keyIdText,

@@ -1,5 +1,6 @@
 // LiveKit's ChatMessage.metrics, from a session report, a chat history or single messages. Both SDKs count seconds.
-import { type Fields, fieldsOf, isFields, listOf, measured, textOf } from '../fields.ts';
+import { type Fields, fieldsOf, isFields, listOf, textOf } from '../../json-fields.ts';
+import { measured } from '../quantities.ts';
 import { knownStages, type TraceReader, tidyMs } from '../reader.ts';
 import type { TraceTurn } from '../schema.ts';
 import { insideUtterance, LIVEKIT_NOTE } from './livekit-speech.ts';

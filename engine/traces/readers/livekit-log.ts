@@ -1,5 +1,5 @@
 // What LiveKit's log_metrics and logMetrics write. Since 1.0 the lines have no speech id: only order ties them.
-import { type Fields, fieldsOf, parsed, textOf } from '../fields.ts';
+import { type Fields, fieldsOf, parsed, textOf } from '../../json-fields.ts';
 import type { TraceReader, TraceRecord } from '../reader.ts';
 import { LIVEKIT_NOTE, type MetricKind, Speech } from './livekit-speech.ts';
 

@@ -1,5 +1,6 @@
 // LiveKit's metrics of a speech-to-speech model. They have no speech id, and start at the response's creation.
-import { instantOf, measured, textOf } from '../fields.ts';
+import { textOf } from '../../json-fields.ts';
+import { instantOf, measured } from '../quantities.ts';
 import { knownStages, type TraceReader, tidyMs } from '../reader.ts';
 import type { TraceTurn } from '../schema.ts';
 import { loggedMetric } from './livekit-log.ts';

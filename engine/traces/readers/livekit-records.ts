@@ -1,5 +1,5 @@
 // LiveKit Agents metrics objects, from Python or JavaScript, joined by speech id in whatever order they come.
-import { type Fields, isFields, textOf } from '../fields.ts';
+import { type Fields, isFields, textOf } from '../../json-fields.ts';
 import type { TraceReader, TraceRecord } from '../reader.ts';
 import type { TraceTurn } from '../schema.ts';
 import { LIVEKIT_NOTE, type MetricKind, Speech } from './livekit-speech.ts';

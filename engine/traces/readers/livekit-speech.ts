@@ -1,5 +1,6 @@
 // One LiveKit speech: its end-of-utterance, LLM and TTS metrics, whether they come as records or as log lines.
-import { type Fields, instantOf, measured, numberOf, textOf } from '../fields.ts';
+import { type Fields, textOf } from '../../json-fields.ts';
+import { instantOf, measured, numberOf } from '../quantities.ts';
 import { between, knownStages, tidyMs } from '../reader.ts';
 import type { TraceOutcome, TraceTurn } from '../schema.ts';
 

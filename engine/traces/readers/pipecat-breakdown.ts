@@ -1,5 +1,6 @@
 // What Pipecat's UserBotLatencyObserver hands to on_latency_breakdown, saved as JSON: one object a turn.
-import { type Fields, fieldsOf, instantOf, listOf, measured, textOf } from '../fields.ts';
+import { type Fields, fieldsOf, listOf, textOf } from '../../json-fields.ts';
+import { instantOf, measured } from '../quantities.ts';
 import { between, knownStages, type TraceReader, tidyMs } from '../reader.ts';
 import type { TraceTurn } from '../schema.ts';
 import { stageOfProcessor } from './pipecat-log.ts';

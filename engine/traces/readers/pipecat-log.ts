@@ -1,5 +1,6 @@
 // Pipecat's debug log and its metrics objects. Nothing in them names a turn, so their order makes the turns.
-import { fieldsOf, instantOf, measured, textOf } from '../fields.ts';
+import { fieldsOf, textOf } from '../../json-fields.ts';
+import { instantOf, measured } from '../quantities.ts';
 import { between, knownStages, type TraceReader, type TraceRecord, tidyMs } from '../reader.ts';
 import type { TraceTurn } from '../schema.ts';
 

@@ -1,5 +1,6 @@
 // A Rasa tracker. Its stamps mark text, not sound, and the first thing that the bot says may not be its answer.
-import { type Fields, fieldsOf, listOf, measured, numberOf, textOf } from '../fields.ts';
+import { type Fields, fieldsOf, listOf, textOf } from '../../json-fields.ts';
+import { measured, numberOf } from '../quantities.ts';
 import { clocksOf, knownStages, type TraceReader, tidyMs } from '../reader.ts';
 import type { Output, TraceTurn } from '../schema.ts';
 

@@ -1,5 +1,6 @@
 // A log of OpenAI Realtime events. They carry no time of their own, so each line has the recorder's stamp.
-import { type Fields, fieldsOf, instantOf, isFields, numberOf, textOf } from '../fields.ts';
+import { type Fields, fieldsOf, isFields, textOf } from '../../json-fields.ts';
+import { instantOf, numberOf } from '../quantities.ts';
 import { between, knownStages, type TraceReader, tidyMs } from '../reader.ts';
 import { RealtimeEvents, type Utterance } from '../realtime-events.ts';
 import type { TraceTurn } from '../schema.ts';

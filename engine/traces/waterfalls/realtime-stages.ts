@@ -2,9 +2,9 @@
 import { stampOf } from '../../analysis/timeline.ts';
 import type { ReportedTurn } from '../../analysis/turn.ts';
 import type { CallTracks } from '../../capture/track.ts';
+import { fieldsOf, parsed } from '../../json-fields.ts';
 import { NS_PER_MS } from '../../time.ts';
 import type { Waterfall } from '../breakdown.ts';
-import { fieldsOf, parsed } from '../fields.ts';
 import { RealtimeEvents, type Utterance } from '../realtime-events.ts';
 import { stretchesIn } from './speech.ts';
 

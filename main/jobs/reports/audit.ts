@@ -4,11 +4,11 @@ import { callFilesIn, isRunFolder, readRunJson } from '../../../engine/capture/r
 import { openRun } from '../../../engine/capture/run-reader.ts';
 import { explain } from '../../../engine/errors.ts';
 import { INSTRUMENT } from '../../../engine/instrument.ts';
+import { readText } from '../../../engine/read-file.ts';
 import { filesUnder, RECIPE_FILE, REPORT_FILE } from '../../../engine/report/bundle/contents.ts';
 import { discrepancies } from '../../../engine/report/bundle/discrepancies.ts';
 import { stimulusProblems } from '../../../engine/report/bundle/stimuli.ts';
 import { LARGEST_REPORT_MB, parseJson, reportsJson } from '../../../engine/report/json.ts';
-import { readText } from '../../../engine/report/read-file.ts';
 import type { Report } from '../../../engine/report/schema.ts';
 import type { Standing, Verification } from '../../../engine/report/signing/verification.ts';
 import { headline } from '../../../engine/report/summary.ts';

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { findInputs } from '../../../engine/capture/inputs.ts';
 import { InputError, validated } from '../../../engine/errors.ts';
+import { readText } from '../../../engine/read-file.ts';
 import {
   copyRun,
   EVIDENCE_FOLDER,
@@ -14,7 +15,6 @@ import {
 } from '../../../engine/report/bundle/contents.ts';
 import { parseJson, reportsJson } from '../../../engine/report/json.ts';
 import type { Provenance } from '../../../engine/report/provenance.ts';
-import { readText } from '../../../engine/report/read-file.ts';
 import type { Trace } from '../../../engine/traces/schema.ts';
 import { withScratchFolder } from '../../../native/scratch.ts';
 import { analyze } from '../analyze.ts';

@@ -1,10 +1,10 @@
 import { caseNamed } from '../../../engine/cases/cases.ts';
 import { InputError, validated } from '../../../engine/errors.ts';
+import { readText } from '../../../engine/read-file.ts';
 import { checkRun } from '../../../engine/report/check/check.ts';
 import type { CheckResult } from '../../../engine/report/check/outcome.ts';
 import { parsePolicy } from '../../../engine/report/check/policy.ts';
 import type { AnyReport } from '../../../engine/report/foreign.ts';
-import { readText } from '../../../engine/report/read-file.ts';
 import type { AnalyzeEvent, CheckedAnalyzeOptions } from '../analyze-options.ts';
 import type { Job, JobControl } from '../job.ts';
 import { type CheckOptions, checkOptionsSchema } from './options.ts';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { validated } from '../../../engine/errors.ts';
+import { readBytes } from '../../../engine/read-file.ts';
 import { MOST_MB } from '../../../engine/report/bundle/zip.ts';
 import { provenanceNow } from '../../../engine/report/provenance.ts';
-import { readBytes } from '../../../engine/report/read-file.ts';
 import { signingKey } from '../../../engine/report/signing/keys.ts';
 import { keyIdText } from '../../../engine/report/signing/minisign.ts';
 import { SIGNATURE_EXTENSION, signContent } from '../../../engine/report/signing/signatures.ts';

@@ -1,9 +1,9 @@
 // Whether a file is as its signer left it, and whether the figures of a bundle follow from its captures.
 import { existsSync } from 'node:fs';
 import { validated } from '../../../engine/errors.ts';
+import { readBytes, readText } from '../../../engine/read-file.ts';
 import { isBundleName } from '../../../engine/report/bundle/name.ts';
 import { isZip, MOST_MB } from '../../../engine/report/bundle/zip.ts';
-import { readBytes, readText } from '../../../engine/report/read-file.ts';
 import { givenKey, trustedKeys } from '../../../engine/report/signing/keys.ts';
 import { judgeSignature, SIGNATURE_EXTENSION } from '../../../engine/report/signing/signatures.ts';
 import type { Verification } from '../../../engine/report/signing/verification.ts';

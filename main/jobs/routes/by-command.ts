@@ -1,10 +1,10 @@
 // A target that is a command of the user's, which prints an address for each call.
 import { type ChildProcess, spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { basename } from 'node:path';
 import { CallError, InputError } from '../../../engine/errors.ts';
 import type { Dialer } from '../../../engine/lines/line.ts';
+import { sha256Of } from '../../../engine/sha256.ts';
 import { unconfirmedHosts } from '../conduct.ts';
 import type { CallOptions } from '../measure-options.ts';
 import type { Route } from './route.ts';
@@ -55,7 +55,7 @@ async function addressFrom(command: string, cwd: string | undefined, stop?: Abor
 /** A command's arguments may hold a key, so a run names it by its program and a hash. */
 function labelOf(command: string): string {
   const program = /^[\w./\\:-]+(?=\s|$)/.exec(command)?.[0] ?? 'shell';
-  return `command:${basename(program)}#${createHash('sha256').update(command).digest('hex').slice(0, 8)}`;
+  return `command:${basename(program)}#${sha256Of(command).slice(0, 8)}`;
 }
 
 function asBadInput({ message }: Error): never {

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import type { CaseVerdict } from '../../../engine/cases/schema.ts';
-import { caseTitle, isUnexpected, verdictWord } from '../../../engine/cases/summary.ts';
+import { caseTitle } from '../../../engine/cases/summary.ts';
 import { DISCARD_WORDS, FLAG_WORDS, figure, NO_FIGURE } from '../../../engine/report/words.ts';
-import { Badge, type Tone } from '../../components/badge.tsx';
+import { Badge } from '../../components/badge.tsx';
 import { type Column, DataTable } from '../../components/data-table.tsx';
 import { Notice } from '../../components/states.tsx';
+import { VerdictBadge } from '../../viewer/cases/verdict-badge.tsx';
 import type { LiveRun, LiveTurn } from './live-run.ts';
 import { LiveScope } from './live-scope.tsx';
 
@@ -39,14 +40,9 @@ const COLUMNS: readonly Column<LiveTurn>[] = [
   },
 ];
 
-function toneOf(one: CaseVerdict): Tone {
-  if (isUnexpected(one)) return 'bad';
-  return one.verdict === 'inconclusive' ? 'muted' : 'good';
-}
-
 const VERDICT_COLUMNS: readonly Column<CaseVerdict>[] = [
   { title: 'Case', width: 210, cell: caseTitle },
-  { title: 'Verdict', width: 120, cell: (one) => <Badge tone={toneOf(one)}>{verdictWord(one)}</Badge> },
+  { title: 'Verdict', width: 120, cell: (one) => <VerdictBadge one={one} /> },
   { title: 'Reason', cell: ({ reason }) => <span title={reason}>{reason}</span> },
 ];
 

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, parsed, textOf } from '../../../traces/fields.ts';
+import { type Fields, fieldsOf, parsed, textOf } from '../../../json-fields.ts';
 import type { Meaning, Message } from '../protocol.ts';
 
 /** A message that should be a JSON object, labelled by one of its members. */

@@ -1,6 +1,6 @@
 // Raw audio in binary messages, both ways. The one text that means anything is a `clear`.
 import { InputError } from '../../../errors.ts';
-import { textOf } from '../../../traces/fields.ts';
+import { textOf } from '../../../json-fields.ts';
 import type { Protocol } from '../protocol.ts';
 import { labelled } from './json.ts';
 

@@ -1,5 +1,6 @@
 // A Realtime session's audio settings, which GA and beta spell differently.
-import { type Fields, fieldsOf, numberOf } from '../../../traces/fields.ts';
+import { type Fields, fieldsOf } from '../../../json-fields.ts';
+import { numberOf } from '../../../traces/quantities.ts';
 import type { WireFormat } from '../wire-audio.ts';
 
 export type Dialect = 'ga' | 'beta';

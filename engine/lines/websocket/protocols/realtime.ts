@@ -1,6 +1,6 @@
 // The OpenAI Realtime protocol, from the client's side.
 import { CallError, InputError } from '../../../errors.ts';
-import { type Fields, fieldsOf, textOf } from '../../../traces/fields.ts';
+import { type Fields, fieldsOf, textOf } from '../../../json-fields.ts';
 import { AUDIO_DELTAS } from '../../../traces/realtime-events.ts';
 import type { Handshake, Meaning, Protocol } from '../protocol.ts';
 import type { WireFormat } from '../wire-audio.ts';

@@ -1,7 +1,7 @@
 // Twilio Media Streams, with Turnscope as the carrier. Its counters and timestamps are strings.
 import { randomBytes } from 'node:crypto';
 import { InputError } from '../../../errors.ts';
-import { fieldsOf, textOf } from '../../../traces/fields.ts';
+import { fieldsOf, textOf } from '../../../json-fields.ts';
 import { FRAME_MS, type Protocol } from '../protocol.ts';
 import { fromBase64, labelled } from './json.ts';
 

@@ -1,23 +1,4 @@
-// Looking into other programs' JSON, where any member may be missing or of another type.
-export type Fields = Readonly<Record<string, unknown>>;
-
-const NONE: Fields = {};
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : NONE;
-}
-
-export function listOf(value: unknown): Fields[] {
-  return Array.isArray(value) ? value.filter(isFields) : [];
-}
-
-export function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
+// Numbers, durations and instants, as frameworks and loggers write them.
 
 /** Larger than any time or duration, and small enough that sums and changes of unit stay finite. */
 const LARGEST = 1e19;
@@ -47,13 +28,4 @@ export function instantOf(value: unknown): number | undefined {
   if (typeof value !== 'string') return undefined;
   const [, date, time, fraction = '0', zone = ''] = DATE_TIME.exec(value) ?? [];
   return numberOf(Date.parse(`${date}T${time}${zone}`) + Number(`0.${fraction}`) * 1000);
-}
-
-/** JSON, or undefined for a text that is none. */
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { InputError } from '../errors.ts';
+import { InputError } from './errors.ts';
 
 const BYTES_PER_MB = 2 ** 20;
 
