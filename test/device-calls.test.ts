@@ -61,7 +61,8 @@ describeWith(RIG_NEEDS, 'measure device:NAME', () => {
       process.kill(audioProcessOf(run), 'SIGKILL');
       const { code, json, stderr } = await run.done;
       const [report] = json;
-      if (report.results.n_reported === 0) throw hostStalled();
+      // The rig waits for the process, so no sample is lost. The time is, which an agent on its own clock would show.
+      if (report.results.n_reported === 0 || !report.results.discard_reasons.audio_glitch) throw hostStalled();
 
       expect(code).toBe(0);
       expect(stderr).toContain('was lost');
@@ -93,6 +94,8 @@ describeWith(RIG_NEEDS, 'measure device:NAME', () => {
 
       expect(report.results.discard_reasons.audio_glitch).toBeGreaterThan(0);
       expect(report.results.advisory_flags.echo).toBe(report.results.n_reported);
+      // The sidetone of the question that was cut must not pass for background, which would make onsets late.
+      expect(report.results.advisory_flags.background_audio).toBeUndefined();
       expect(Math.max(...errorsInSamples(report, stderr, responder))).toBeLessThanOrEqual(5);
     }),
   );

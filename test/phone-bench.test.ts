@@ -79,6 +79,6 @@ describeWith([...RIG_NEEDS, ...BARESIP], 'the phone bench', () => {
     expect(atRtp).toBeGreaterThan(456);
     // The points differ by the phone. Each opening of a device holds the rig up, which adds to the phone's buffers.
     expect(atAudio - atRtp).toBeGreaterThan(record.total_ms / 2);
-    expect(atAudio - atRtp).toBeLessThan(record.total_ms + 300);
+    if (atAudio - atRtp > record.total_ms + 300) throw hostStalled();
   });
 });

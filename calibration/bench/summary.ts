@@ -87,6 +87,9 @@ export function pointsSummary(audio: Report | undefined, rtp: Report | undefined
         row('Standing', ({ bound }) => BOUND_WORDS[bound].label),
       ],
     ),
-    text('The phone lies inside the audio point, and outside the RTP point. The two are never pooled.', 'quiet'),
+    text(
+      'The phone lies inside the audio point, and outside the RTP point. They differ by its delay during the conversation, and are never pooled.',
+      'quiet',
+    ),
   ];
 }

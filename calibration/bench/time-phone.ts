@@ -54,15 +54,17 @@ export async function timePhone(
   async function timeOnce(repeat: number): Promise<Repeat> {
     const discarded = (discard_reason: RepeatDiscard): Repeat => ({ repeat, status: 'discarded', discard_reason });
     const wasSteady = await audio.watch();
-    const sendMs = await timeCrossing(audio, atSocket, MARKERS.send, clock, signal);
-    const receiveMs = await timeCrossing(rtp, atInput, MARKERS.receive, clock, signal);
+    const sendMs = await timeCrossing(audio, atSocket, MARKERS.send, { clock, signal });
+    const receiveMs = await timeCrossing(rtp, atInput, MARKERS.receive, { clock, signal });
     const steady = await wasSteady();
     signal.throwIfAborted();
     if (!steady) return discarded('audio_glitch');
     if (sendMs === undefined) return discarded('send_not_heard');
     if (receiveMs === undefined) return discarded('receive_not_heard');
-    // The sound passes two encoders and two decoders, and one of each is the bench's.
-    const crossings = { sendMs, receiveMs: receiveMs - CODECS[call.codec].delayMs, takenOutMs: audio.takenOutMs };
+    // The line takes its codec's delay out of what it hears. Here that is the phone's encoder, which is being timed,
+    // and the bench's own lies on the way to the phone.
+    const { delayMs } = CODECS[call.codec];
+    const crossings = { sendMs: sendMs + delayMs, receiveMs: receiveMs - delayMs, takenOutMs: audio.takenOutMs };
     return { repeat, status: 'reported', ...delaysOf(crossings, point) };
   }
 

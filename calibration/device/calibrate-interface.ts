@@ -3,7 +3,7 @@
 import { floorDbov } from '../../engine/analysis/rumble.ts';
 import { CallError, InputError } from '../../engine/errors.ts';
 import { type FoundDevice, noReference, withPermissionAdvice } from '../../engine/lines/device/devices.ts';
-import { isClipping } from '../../engine/lines/device/level-check.ts';
+import { isClipping, peakOfSamples } from '../../engine/lines/device/level-check.ts';
 import { percentile, tidy } from '../../engine/report/statistics.ts';
 import { thisHost } from '../../engine/this-host.ts';
 import { durationMs } from '../../engine/time.ts';
@@ -20,7 +20,7 @@ const PIECES = { first: 5, firstOfTwoClocks: 25, later: 3 };
 /** A signal this much weaker than it left has leaked across, and come through no cable. */
 const CROSSTALK_DB = -55;
 const WEAK_OVER_NOISE_DB = 15;
-const LONG_FOR_AN_INTERFACE_MS = 300;
+export const LONG_FOR_AN_INTERFACE_MS = 300;
 
 export interface InterfaceControl {
   readonly signal: AbortSignal;
@@ -49,9 +49,9 @@ async function whyNothingCameBack(device: FoundDevice, signal: AbortSignal): Pro
     distanceM === undefined
       ? `The loopback cable is missing or muted: connect output ${channel} to input ${channel}.`
       : 'Move the microphone closer to the loudspeaker, or raise --level.';
-  return new InputError(
-    withPermissionAdvice(`Nothing came back on input ${channel} of ${input} within ${LONGEST_LOOP_MS} ms. ${remedy}`),
-  );
+  const message = `Nothing came back on input ${channel} of ${input} within ${LONGEST_LOOP_MS} ms. ${remedy}`;
+  const deaf = channels.every((heard) => peakOfSamples(heard) === 0);
+  return new InputError(withPermissionAdvice(message, deaf));
 }
 
 type Opened = readonly { readonly take: LoopTake; readonly reading: LoopReading }[];

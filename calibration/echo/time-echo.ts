@@ -12,12 +12,14 @@ const MOST_UNHEARD_AT_FIRST = 7;
 
 export interface EchoControl {
   readonly signal: AbortSignal;
+  readonly sidetoneWithinMs?: number;
   /** Null for a marker that did not come back. */
   timed(roundTripMs: number | null): void;
 }
 
 /** A stop, or the far end's hanging up, ends it with the markers so far. It fails if none came back. */
-export async function timeEcho(dialer: Dialer, repeats: number, { signal: stop, timed }: EchoControl): Promise<void> {
+export async function timeEcho(dialer: Dialer, repeats: number, control: EchoControl): Promise<void> {
+  const { signal: stop, sidetoneWithinMs, timed } = control;
   const [clock, ear, over] = [new RunClock(), new MarkerEar(), new AbortController()];
   const signal = AbortSignal.any([stop, over.signal]);
   const ended = (_by: string, reason: string): void => over.abort(reason);
@@ -28,7 +30,7 @@ export async function timeEcho(dialer: Dialer, repeats: number, { signal: stop, 
     await sleep(SETTLE_MS, undefined, { signal });
     for (let number = 0; done < repeats && (done > 0 || number < MOST_UNHEARD_AT_FIRST); number++) {
       const wasSteady = await line.watch?.();
-      const heardMs = await timeCrossing(line, ear, number, clock, signal);
+      const heardMs = await timeCrossing(line, ear, number, { clock, signal, sidetoneWithinMs });
       const roundTripMs = (await wasSteady?.()) === false ? undefined : heardMs;
       if (roundTripMs === undefined && done === 0) continue;
       done++;

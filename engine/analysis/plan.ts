@@ -43,7 +43,11 @@ function latest(instant: Ns, ...others: (Ns | undefined)[]): Ns {
   return Math.max(instant, ...others.filter((other) => other !== undefined)) as Ns;
 }
 
-function planScripted({ caller, agent, answeredNs }: CallTracks, script: Script, settings: AnalysisSettings): Plan {
+function planScripted(
+  { caller, agent, glitches, answeredNs }: CallTracks,
+  script: Script,
+  settings: AnalysisSettings,
+): Plan {
   const sent = Envelope.of(caller);
   const sounds = roughSoundsIn(sent, { from: 0, to: caller.samples.length }, STIMULUS_SOUND);
   const talk = joined(sounds, sent.samplesIn(ECHO_PAUSE_MS));
@@ -59,7 +63,7 @@ function planScripted({ caller, agent, answeredNs }: CallTracks, script: Script,
       cutShort: endNs === undefined,
     };
   });
-  const source = { track: caller, heard: sent, talk, maxGain: Number.POSITIVE_INFINITY };
+  const source = { track: caller, heard: sent, talk, maxGain: Number.POSITIVE_INFINITY, glitches };
   return { ...setEchoAside(source, agent, settings), turns, backchannels: [] };
 }
 

@@ -75,10 +75,13 @@ export const calibrateDevice: Job<CalibrateDeviceOptions, CalibrateDeviceEvent, 
   { signal, progress },
 ) => {
   const { name, device } = validated(calibrateDeviceOptionsSchema, input, 'calibrate');
-  if (device.air && device.distanceM === undefined) {
-    throw new InputError('Through air, give the distance from the loudspeaker to the microphone with --distance.');
+  const found = await findDevice(name, device);
+  if (found.air && found.distanceM === undefined) {
+    throw new InputError(
+      'Through air, give the distance from the loudspeaker to the microphone with --distance. If the loop is a cable, give --no-air.',
+    );
   }
-  const calibration = await calibrateInterface(await findDevice(name, device), {
+  const calibration = await calibrateInterface(found, {
     signal,
     opening: (done, total) => progress({ type: 'opening', done, total }),
     heard: metering(progress),

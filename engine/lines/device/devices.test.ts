@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { chooseDevice } from './devices.ts';
 
 const device = (name, host_api, input_channels = 2) => ({ name, host_api, input_channels, output_channels: 2 });
@@ -25,4 +25,12 @@ test.each([
   ['Speakers', 'input', 'Name the device that listens with --input'],
 ])('"%s" is refused as an %s', (name, side, words) => {
   expect(() => chooseDevice(DEVICES, name, side)).toThrow(words);
+});
+
+test('on macOS, the microphone permission is suspected where no input shows, and not for a mistyped name', () => {
+  const { platform } = process;
+  Object.defineProperty(process, 'platform', { value: 'darwin' });
+  onTestFinished(() => void Object.defineProperty(process, 'platform', { value: platform }));
+  expect(() => chooseDevice([DEVICES[2]], 'Speakers', 'input')).toThrow('Privacy & Security, Microphone');
+  expect(() => chooseDevice(DEVICES, 'Spekers', 'output')).toThrow(/Check the name\.$/);
 });

@@ -17,12 +17,15 @@ export function noDriver(reason: string): InputError {
   );
 }
 
-/** What a user can do where the system may be keeping the microphone from Turnscope. */
-export function permissionAdvice(): string | undefined {
-  if (process.platform === 'darwin') {
+/**
+ * What a user can do where the system may be keeping the microphone from Turnscope. macOS and Windows do not say so,
+ * and are suspected only where Turnscope is `deaf`: no input is there, opens, or gives more than zeros.
+ */
+export function permissionAdvice(deaf = true): string | undefined {
+  if (deaf && process.platform === 'darwin') {
     return 'Microphone permission may be denied: allow this app or terminal in System Settings, Privacy & Security, Microphone.';
   }
-  if (process.platform === 'win32') {
+  if (deaf && process.platform === 'win32') {
     return 'Microphone permission may be denied: allow desktop apps in Settings, Privacy & security, Microphone.';
   }
   try {
@@ -35,8 +38,8 @@ export function permissionAdvice(): string | undefined {
   }
 }
 
-export function withPermissionAdvice(message: string): string {
-  return `${message} ${permissionAdvice() ?? ''}`.trim();
+export function withPermissionAdvice(message: string, deaf = true): string {
+  return `${message} ${permissionAdvice(deaf) ?? ''}`.trim();
 }
 
 export function noReference({ input, reference_channel: channel }: DeviceSetup): string {
@@ -90,7 +93,8 @@ export function chooseDevice(devices: readonly DeviceInfo[], wanted: string, sid
   const remedy = side === 'input' ? 'Name the device that listens with --input.' : 'Check the name.';
   const known =
     able.length > 0 ? `The ${side}s are: ${able.map(fullName).join(', ')}.` : `This machine shows no ${side}.`;
-  throw new InputError(withPermissionAdvice(`No audio ${side} is named "${wanted}". ${known} ${remedy}`));
+  const deaf = side === 'input' && able.length === 0;
+  throw new InputError(withPermissionAdvice(`No audio ${side} is named "${wanted}". ${known} ${remedy}`, deaf));
 }
 
 export interface FoundDevice {

@@ -8,10 +8,10 @@ const [RATE_HZ, BLOCK] = [48_000, 1024];
 const SETUP = { sample_rate_hz: RATE_HZ, buffer_frames: BLOCK, round_trip_samples: 0, drift_ppm: 0 };
 const dueNs = (block) => ((block + 1) * BLOCK * 1e9) / RATE_HZ;
 
-function hearing(reference) {
+function hearing(reference, lateMs = () => 0) {
   const opening = new Opening({ ...SETUP, reference_channel: 2 });
   for (let block = 0; (block + 1) * BLOCK <= reference.length; block++)
-    opening.hear(BLOCK, reference.subarray(block * BLOCK, (block + 1) * BLOCK), dueNs(block));
+    opening.hear(BLOCK, reference.subarray(block * BLOCK, (block + 1) * BLOCK), dueNs(block) + 1e6 * lateMs(block));
   return opening;
 }
 
@@ -36,6 +36,17 @@ describe('with a reference channel', () => {
       expect(glitch.fromSample).toBeLessThanOrEqual(at);
     };
     fc.assert(fc.property(lags, fc.integer({ min: 35_000, max: 50_000 }), slips, holds), { numRuns: 30 });
+  });
+
+  test('a device that stands still is paused, though its pilot is whole, and one whose blocks catch up is not', () => {
+    const pilot = pilotAt(0, 150 * BLOCK);
+    const pausesWith = (lateMs) => {
+      const opening = hearing(pilot, (block) => (block >= 70 ? lateMs(block - 70) : 0));
+      expect(opening.glitch).toBeUndefined();
+      return opening.pauses;
+    };
+    expect(pausesWith(() => 250)).toEqual([70 * BLOCK]);
+    expect(pausesWith((since) => Math.max(0, 250 - since * 21))).toEqual([]);
   });
 });
 

@@ -10,6 +10,7 @@ export const LEAD_IN_MS = 3 * SETTLE_MS;
 export const ACCOUNT_MS = 1000;
 const LEAST_LOSS_MS = 2;
 const MOST_UNSEEN_MS = 5;
+const LEAST_PAUSE_MS = 5;
 /** A driver's complaint can trail the loss by this much. */
 const COMPLAINT_LAG_MS = 200;
 
@@ -23,6 +24,11 @@ export class Opening {
   /** How much input has come. */
   length = 0;
   glitch: Glitch | undefined;
+  /**
+   * The input indices after which the device stood still. A sound server can hold input and output alike, which leaves
+   * the pilot whole. The device can go on, but a count of samples across a pause is short of the time that passed.
+   */
+  readonly pauses: number[] = [];
   /** When input sample 0 was taken, to judge by the promptest block of late. */
   originNs = 0 as Ns;
   readonly pilot: PilotTracker | undefined;
@@ -71,14 +77,17 @@ export class Opening {
     this.glitch ??= { fromSample, reason };
   }
 
-  /** Without a pilot, samples that went missing show as a lasting step in the input's count against the host's clock. */
+  /** Samples that went missing, or were never taken, show as a lasting step in their count against the host's clock. */
   #account(blockFrames: number, atNs: Ns): void {
     const { sample_rate_hz: rateHz, buffer_frames } = this.#setup;
     const origins = this.#origins;
     const span = Math.ceil(samplesIn(ACCOUNT_MS, rateHz) / blockFrames);
     origins.push(afterSamples(atNs, -this.length, rateHz));
     if (origins.length > 3 * span) origins.shift();
+    const lastOriginNs = this.originNs;
     this.originNs = Math.min(...origins.slice(-span)) as Ns;
+    if (origins.length > span && msBetween(lastOriginNs, this.originNs) >= LEAST_PAUSE_MS)
+      this.pauses.push(this.length - span * blockFrames);
     if (this.pilot || origins.length < 1.5 * span) return;
     const earlierNs = Math.min(...origins.slice(0, -span)) as Ns;
     const stepMs = msBetween(earlierNs, this.originNs);

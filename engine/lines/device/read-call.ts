@@ -152,6 +152,10 @@ export const readDeviceLine: LineReader = async ({ manifest, events, file }) => 
     // Even past the onset, a glitch would spoil the turn's other figures.
     return { fromNs: backToTurnStart(fromNs, caller, blockFrames, events), toNs: toNs as Ns };
   });
+  for (const { firstBlock, opening } of openings) {
+    const at = (sample: number): Ns => stampOf(agent, firstBlock * blockFrames + sample);
+    glitches.push(...opening.pauses.map((sample) => ({ fromNs: at(sample), toNs: at(sample + blockFrames) })));
+  }
   const framePeriodMs = durationMs(blockFrames, rateHz);
   return { caller, agent, playedOut: true, codec: 'L16', framePeriodMs, codecDelayMs: 0, glitches, signals: [] };
 };
