@@ -16,13 +16,15 @@ async function cutInto(responding, ...more) {
   const reported = bargeIn.trials.filter(({ status }) => status === 'reported');
   const stalled = calls.some(({ worst_pacing_ms }) => worst_pacing_ms > 5);
   if (stalled && bargeIn.results.interruption.n_reported < 2) throw hostStalled();
-  return { ...bargeIn, reported, out };
+  return { ...bargeIn, reported, stalled, out };
 }
 
 test.concurrent.for(['sip:127.0.0.1:0', 'rtp://127.0.0.1:0'])('times a stop at %s', async (listen, { expect }) => {
-  const { reported, results, out } = await cutInto(['--listen', listen, '--stop-delay', 733.3]);
+  const { reported, results, stalled, out } = await cutInto(['--listen', listen, '--stop-delay', 733.3]);
   const errorsMs = reported.map(({ ingress_ms }) => ingress_ms - 733.3);
-  expect(Math.min(...errorsMs.map(Math.abs))).toBeLessThan(0.25);
+  const leastMs = Math.min(...errorsMs.map(Math.abs));
+  if (stalled && leastMs >= 0.25) throw hostStalled();
+  expect(leastMs).toBeLessThan(0.25);
   expect(Math.min(...errorsMs)).toBeGreaterThan(-5);
   expect(results.interruption).toMatchObject({ n_attempted: 3, stopped_share: 1, n_resumed: 0 });
   expect(results.backchannel.n_resumed).toBe(results.backchannel.n_reported);

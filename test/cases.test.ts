@@ -137,10 +137,20 @@ test.each([
   [[], 'Give a target'],
   [['reference', '--only', 'hodl'], 'There is no case "hodl"'],
   [['reference', '--fault', 'sulks'], 'There is no fault "sulks"'],
+  [['reference', '--transfer-line', 'stimuli'], 'holds several sounds'],
   [['reference', '--key', '12'], 'must be one of 0-9'],
 ])('cases %j is refused', async (args, words) => {
   expect(await turnscope(['cases', ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
 });
+
+test(
+  'a reply to a key is heard out under a network profile, though it follows the greeting closely',
+  LONG,
+  async () => {
+    const verdicts = await verdictsOf(['reference', '--profile', 'mobile'], { only: ['dtmf-rfc4733'] });
+    expect(verdicts).toMatchObject([{ verdict: 'pass', profile: 'mobile' }]);
+  },
+);
 
 test('a target that is not SIP is refused', async () => {
   const outcome = await withResponder(['--listen', 'rtp://127.0.0.1:0'], (address) => turnscope(['cases', address]));

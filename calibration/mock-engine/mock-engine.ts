@@ -13,11 +13,13 @@ import { Outlet } from './outlet.ts';
 import { type Client, type Engine, MockSession } from './session.ts';
 import { SAMPLE_RATES_HZ } from './settings.ts';
 
-function checkOptions({ listen, delaysMs, dtx, noiseDbov }: ResponderOptions): URL {
+function checkOptions({ listen, delaysMs, dtx, noiseDbov, stopDelaysMs }: ResponderOptions): URL {
   const url = parseWebsocketUrl(listen);
   if (url.protocol !== 'ws:') throw new InputError('The mock engine has no TLS. Listen on ws://HOST:PORT.');
   if (delaysMs.some((ms) => ms < 0))
     throw new InputError('The mock engine waits for silence, so --delay cannot be negative.');
+  if (stopDelaysMs)
+    throw new InputError('The mock engine stops as soon as the caller speaks, so it takes no --stop-delay.');
   if (dtx || noiseDbov !== undefined) {
     throw new InputError('The mock engine sends audio only while it speaks, so it takes no --dtx or --noise.');
   }

@@ -1,4 +1,5 @@
 // The reference responder: an agent with no mind, whose latency is programmed and logged.
+import { InputError } from '../../engine/errors.ts';
 import { isWebsocketAddress } from '../mock-engine/options.ts';
 import { openListener } from './listeners.ts';
 import type { ResponderOptions } from './options.ts';
@@ -19,6 +20,8 @@ export async function respond(
   tell: (event: ResponderEvent) => void,
 ): Promise<void> {
   if (options.fault) faultNamed(options.fault);
+  if (options.fault && !/^sips?:/i.test(options.listen))
+    throw new InputError('The faults are of SIP. Listen on sip:HOST:PORT, or leave out --fault.');
   if (isWebsocketAddress(options.listen)) {
     return (await import('../mock-engine/mock-engine.ts')).runMockEngine(options, signal, tell);
   }

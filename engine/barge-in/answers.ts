@@ -76,7 +76,7 @@ function timeCut(
   startSample: number,
   settings: AnalysisSettings,
 ): Timing | Discard {
-  const { caller, agent, playedOut, codecDelayMs } = tracks;
+  const { caller, agent, playedOut, codecDelayMs, untimed } = tracks;
   const startNs = stampOf(caller, startSample);
   const depthMs = playedOut ? 0 : settings.playout_target_ms;
   const arrival = (sample: number) => arrivalOf(agent, sample, playedOut, settings);
@@ -98,7 +98,9 @@ function timeCut(
   if (tracks.glitches?.some(({ fromNs, toNs }) => toNs >= startNs && fromNs <= untilNs)) return 'audio_glitch';
   if (pacingDeviationMs(caller, startSample, untilNs) > settings.pacing_limit_ms) return 'tx_pacing_deviation';
 
-  const { ingressNs, playoutNs, stamp } = arrival(last);
+  const { playoutNs, stamp } = arrival(last);
+  // Where a client's queue is cleared, audio beyond its last sample has already come, so that arrival is no end.
+  const ingressNs = untimed ? spokenNs(last) : arrival(last).ingressNs;
   const resumed = stretches.at(at + 1);
   const raised: Record<Timing['flags'][number], boolean> = {
     in_pause: spokenNs(last) <= startNs,

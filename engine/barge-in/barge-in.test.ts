@@ -34,7 +34,7 @@ function judge(answers, channels = {}) {
     }
     return [atMs + 500, caller.add(atMs + 500, burst(500, index + 1))];
   });
-  const call = liveCall(caller.sent(channels.caller), agent.sent(channels.agent), questions);
+  const call = liveCall(caller.sent(channels.caller), agent.sent(channels.agent), questions, channels.line);
   return bargeInOf([answersIn({ ...call, script: { ...call.script, interjections } }, STANDARD_SETTINGS)]);
 }
 
@@ -60,6 +60,11 @@ describe('a stop time', () => {
     ['never came', { lengthMs: 0 }, { discard_reason: 'no_answer' }],
   ])('of an answer that %s', (_, answer, expected) => {
     expect(trialOf(answer)).toMatchObject(expected);
+  });
+
+  test('over a WebSocket is where the queue ends, however far ahead its audio came', () => {
+    const channels = { agent: { delayMs: () => -50 }, line: { untimed: true } };
+    expect(trialOf({ lengthMs: 1300.125 }, channels)).toMatchObject({ ingress_ms: 300, playout_ms: 340 });
   });
 
   test("is discarded for this host's pacing alike whether the answer stops or not", () => {

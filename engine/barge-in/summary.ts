@@ -44,7 +44,8 @@ const TRIAL_DISCARD_WORDS: Record<Discard, Words> = {
 };
 
 export const TRIAL_FLAG_WORDS: Record<ReportedTrial['flags'][number], string> = {
-  in_pause: 'The caller cut in between two words, and the next never came, so the stop time is negative.',
+  in_pause:
+    'The stop time is negative: the caller cut in between two words, or the agent stopped within that very frame.',
   echo: "The caller's echo was set aside, and may hide the answer's last sounds.",
   background_audio: 'The line is never quiet, so the thresholds were raised above it.',
   end_frame_lost: 'The packet after the last sound was lost, so the true stop may be a frame later.',

@@ -60,9 +60,12 @@ export class Caller {
   async awaitSpeech(limitMs: number): Promise<boolean> {
     const sinceNs = this.now();
     const { ear } = this.#call;
+    let firstNs: Ns | undefined;
     await this.pause(limitMs + SPEECH_MS + MARGIN_MS, () => {
-      const sound = ear.soundAfter(sinceNs);
-      return sound !== undefined && msBetween(sound.startNs, sound.endNs) > SPEECH_MS;
+      // The ear joins a quick reply to what was said before it, so its own start of the sound may be too early.
+      const heardNs = ear.soundAfter(sinceNs)?.endNs;
+      firstNs ??= heardNs;
+      return heardNs !== undefined && msBetween(firstNs ?? heardNs, heardNs) > SPEECH_MS;
     });
     return ear.soundAfter(sinceNs) !== undefined;
   }

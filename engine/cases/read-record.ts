@@ -8,10 +8,11 @@ import type { CallEvent } from '../capture/events.ts';
 import { callFile } from '../capture/manifest.ts';
 import { type CaptureListener, readCapture } from '../capture/pcap/read-capture.ts';
 import { DIRECTION } from '../capture/pcapng.ts';
-import { fileIn } from '../capture/run-folder.ts';
+import { fileIn, textIn } from '../capture/run-folder.ts';
 import type { Run } from '../capture/run-reader.ts';
 import { eventsOf } from '../capture/script.ts';
 import type { CallTracks } from '../capture/track.ts';
+import { FATE_LOG_EXTENSION, fatesIn } from '../network/fate-log.ts';
 import { blankHeader, readRtp } from '../rtp/packet.ts';
 import { labelOf } from '../sip/message.ts';
 import { afterMs, type Ns } from '../time.ts';
@@ -86,6 +87,7 @@ export async function readRecord(run: Run, tracks: CallTracks, events: readonly 
       startNs: afterMs(at_ns, -duration_ms),
       endNs: at_ns,
     })),
+    fates: fatesIn(textIn(run.folder, callFile(tracks.call, FATE_LOG_EXTENSION)) ?? ''),
     endedNs,
     failure: tracks.failure,
   };

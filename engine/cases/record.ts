@@ -1,5 +1,6 @@
 // All that a judge knows of a call. It is read from the capture, and every list is in the order of time.
 import type { Stretch } from '../conversation/ear.ts';
+import type { Fate } from '../network/fate-log.ts';
 import type { SipMessage } from '../sip/message.ts';
 import type { Ns } from '../time.ts';
 
@@ -47,6 +48,8 @@ export interface CaseRecord {
   readonly control: { readonly reason: string; readonly sip: readonly SipPacket[] } | undefined;
   /** Where the measuring host stood still. */
   readonly stalls: readonly Stretch[];
+  /** What the network profile did to each RTP packet. */
+  readonly fates: readonly Fate[];
   readonly endedNs: Ns;
   /** Why the call failed or ended early. */
   readonly failure: string | undefined;

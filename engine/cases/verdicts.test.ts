@@ -20,6 +20,7 @@ describe('a limit of 2 s from 10 s', () => {
   const callWith = (stall, endedS = 30) => ({
     sip: [at(0)],
     endedNs: endedS * 1e9,
+    fates: [],
     stalls: stall ? [{ startNs: stall[0] * 1e9, endNs: stall[1] * 1e9 }] : [],
   });
 
@@ -33,6 +34,22 @@ describe('a limit of 2 s from 10 s', () => {
   ])('met at %d s, with a stall over %j: %s', (eventS, stall, expected) => {
     const judge = (call) => inTime(call, at(10), at(eventS), 2000, 'It spoke') ?? pass('In time.');
     expect(decide(judge, callWith(stall)).verdict).toBe(expected);
+  });
+
+  // The agent's packets leave every 20 ms from 11.9 s, and take so long or are lost.
+  test.each([
+    ['RTP', 12.05, [60, 60, 60, 60, 60], 'inconclusive'],
+    ['RTP', 12.14, [60, 60, 60, 60, 60], 'fail'],
+    ['RTP', 12.02, [0, 0, 0, 0, undefined, undefined, 0], 'inconclusive'],
+    ['SIP', 12.05, [60, 60, 60, 60, 60], 'fail'],
+  ])('met by %s at %d s, under a profile that delays by %j: %s', (kind, eventS, delaysMs, expected) => {
+    const fates = delaysMs.map((delayMs, packet) => ({
+      ...{ direction: 'received', delayMs },
+      atNs: (11_900 + 20 * packet + (delayMs ?? 0)) * 1e6,
+    }));
+    const event = { ...at(eventS), ...(kind === 'SIP' && { message: {} }) };
+    const judge = (call) => inTime(call, at(10), event, 2000, 'It spoke');
+    expect(decide(judge, { ...callWith(), fates }).verdict).toBe(expected);
   });
 
   test('never met fails only if the caller waited for it, awake', () => {

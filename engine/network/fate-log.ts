@@ -1,6 +1,6 @@
 // calls/NNNN.network.csv: what a profile did to each RTP packet. It is the truth that calibration holds figures to.
 import type { LineContext } from '../lines/line.ts';
-import { NS_PER_MS } from '../time.ts';
+import { NS_PER_MS, type Ns } from '../time.ts';
 import type { FateListener } from './impairment.ts';
 
 export const FATE_LOG_EXTENSION = 'network.csv';
@@ -16,16 +16,26 @@ export function fateLogger({ clock, recorder }: LineContext): FateListener {
   };
 }
 
+export interface Fate {
+  readonly direction: 'sent' | 'received';
+  /** Its stamp in the capture, or for a lost one, when it entered the network. */
+  readonly atNs: Ns;
+  /** Undefined if it was lost. */
+  readonly delayMs: number | undefined;
+}
+
+export function fatesIn(text: string): Fate[] {
+  return [...text.matchAll(/^(sent|received),(\d+),(\d*)\r?$/gm)].map(([, direction, atNs, delayNs]) => ({
+    direction: direction as Fate['direction'],
+    atNs: Number(atNs) as Ns,
+    delayMs: delayNs ? Number(delayNs) / NS_PER_MS : undefined,
+  }));
+}
+
 /** The milliseconds of delay of the packet with this stamp in the capture, or undefined if it was lost. */
-export type DelayOf = (direction: 'sent' | 'received', stampNs: number) => number | undefined;
+export type DelayOf = (direction: Fate['direction'], stampNs: number) => number | undefined;
 
 export function readFateLog(text: string): DelayOf {
-  const rows = text.split('\n').map((line) => line.split(','));
-  const delaysMs = new Map(
-    rows.map(([way, atNs, delayNs]) => [`${way} ${atNs}`, Number.parseInt(delayNs, 10) / NS_PER_MS]),
-  );
-  return (direction, stampNs) => {
-    const delayMs = delaysMs.get(`${direction} ${Math.round(stampNs)}`);
-    return Number.isNaN(delayMs) ? undefined : delayMs;
-  };
+  const delaysMs = new Map(fatesIn(text).map(({ direction, atNs, delayMs }) => [`${direction} ${atNs}`, delayMs]));
+  return (direction, stampNs) => delaysMs.get(`${direction} ${Math.round(stampNs)}`);
 }

@@ -7,7 +7,7 @@ const KEYS = '0123456789*#ABCD';
 const END = 0x80;
 const VOLUME_DBM0 = 10;
 /** §2.5.1.4 */
-const END_PACKETS = 3;
+export const END_PACKETS = 3;
 
 /** The payloads of one key press, one for each frame. */
 export function keyPressPayloads(key: string, ptimeMs: number, clockHz: number): Uint8Array[] {

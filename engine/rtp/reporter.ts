@@ -22,6 +22,7 @@ export class RtcpReporter {
   #reports = 0;
   #recorded = 0;
   #dueNs: Ns | undefined;
+  #lastLeavesNs = 0 as Ns;
 
   constructor(socket: TimedSocket, context: LineContext) {
     this.#socket = socket;
@@ -30,8 +31,7 @@ export class RtcpReporter {
 
   /** Queues a report if one is due. It leaves between frames, so that it holds none up. */
   tick(sender: RtpSender, reception: Reception | undefined, destination: Endpoint): void {
-    const { clock, recorder } = this.#context;
-    const nowNs = clock.now();
+    const nowNs = this.#context.clock.now();
     this.#dueNs ??= this.#next(nowNs);
     if (nowNs < this.#dueNs) return;
     this.#dueNs = this.#next(nowNs);
@@ -40,17 +40,14 @@ export class RtcpReporter {
     const leavesNs = afterMs(dueNs, BEHIND_MS);
     const sent = counts.packets > 0 ? { ...counts, unixMs: Date.now() + msBetween(nowNs, dueNs) } : undefined;
     const payload = writeReport(ssrc, this.#cname, sent, reception ? [reception.block(leavesNs)] : []);
-    this.#socket.sendAt(clock.toHost(leavesNs), payload, destination, (result) => {
-      if ('errno' in result) return;
-      recorder.packet({
-        atNs: clock.fromHost(result.stampNs),
-        direction: 'sent',
-        transport: 'udp',
-        source: this.#socket.local,
-        destination,
-        payload,
-      });
-    });
+    void this.#send(leavesNs, payload, destination);
+  }
+
+  /** Resolves once the BYE has left, behind any report that is queued (RFC 3550 §6.3.7). */
+  async leave({ latest: { ssrc, packets } }: RtpSender, destination: Endpoint): Promise<void> {
+    const leavesNs = Math.max(this.#context.clock.now(), afterMs(this.#lastLeavesNs, BEHIND_MS)) as Ns;
+    // The sender's counts include frames that never left, so this report is an empty one.
+    if (packets > 0) await this.#send(leavesNs, writeReport(ssrc, this.#cname, undefined, [], true), destination);
   }
 
   receive({ bytes, source, atNs, kernelNs }: Arrival, reception: Reception | undefined): void {
@@ -67,6 +64,21 @@ export class RtcpReporter {
     });
     for (const { ssrc, mark } of reports)
       if (mark !== undefined && ssrc === reception?.ssrc) reception.senderReport = { mark, atNs };
+  }
+
+  #send(leavesNs: Ns, payload: Uint8Array, destination: Endpoint): Promise<void> {
+    const { clock, recorder } = this.#context;
+    const source = this.#socket.local;
+    this.#lastLeavesNs = leavesNs;
+    return new Promise((resolve) => {
+      const queued = this.#socket.sendAt(clock.toHost(leavesNs), payload, destination, (result) => {
+        resolve();
+        if ('errno' in result) return;
+        const atNs = clock.fromHost(result.stampNs);
+        recorder.packet({ atNs, direction: 'sent', transport: 'udp', source, destination, payload });
+      });
+      if (!queued) resolve();
+    });
   }
 
   #next(nowNs: Ns): Ns {

@@ -10,6 +10,7 @@ import { datagramKind, uint16At, uint32At } from './packet.ts';
 const SENDER_REPORT = 200;
 const RECEIVER_REPORT = 201;
 const SOURCE_DESCRIPTION = 202;
+const GOODBYE = 203;
 const CNAME = 1;
 const BLOCK_BYTES = 24;
 const NTP_EPOCH_S = 2_208_988_800;
@@ -66,12 +67,13 @@ function blockWords({
   return [ssrc, fractionLost * 2 ** 24 + (lost & 0xff_ffff), highestSequence, jitterTicks, lastMark, heldTicks];
 }
 
-/** A compound packet: the report, and the name that must go with it (§6.1). */
+/** A compound packet: the report, the name that must go with it (§6.1), and from a source that leaves, a BYE (§6.6). */
 export function writeReport(
   ssrc: number,
   cname: string,
   sent: SenderInfo | undefined,
   blocks: readonly ReportBlock[],
+  leaving = false,
 ): Uint8Array {
   const seconds = (sent?.unixMs ?? 0) / 1000;
   const info = sent
@@ -84,6 +86,7 @@ export function writeReport(
       ...blocks.flatMap(blockWords),
     ]),
     ...rtcpPacket(SOURCE_DESCRIPTION, 1, [ssrc, ...cnameWords(cname)]),
+    ...(leaving ? rtcpPacket(GOODBYE, 1, [ssrc]) : []),
   ];
   const view = new DataView(new ArrayBuffer(4 * words.length));
   for (const [index, word] of words.entries()) view.setUint32(4 * index, word);

@@ -57,6 +57,7 @@ export class RtpSession {
   #queries: StunQuery[] = [];
   #media: Media | undefined;
   #sender: RtpSender | undefined;
+  #rtcpDestination: Endpoint | undefined;
   #early: Arrival[] = [];
   #closed: Promise<void> | undefined;
 
@@ -177,8 +178,16 @@ export class RtpSession {
   }
 
   close(): Promise<void> {
-    this.#closed ??= Promise.all(this.#sockets.map((socket) => socket?.close())).then(() => this.#sender?.close());
+    this.#closed ??= this.#close();
     return this.#closed;
+  }
+
+  async #close(): Promise<void> {
+    const [rtp, rtcp] = this.#sockets;
+    await rtp.close();
+    this.#sender?.close();
+    if (this.#rtcpDestination) await this.#reporter?.leave(this.sender, this.#rtcpDestination);
+    await rtcp?.close();
   }
 
   #tick(): void {
@@ -187,10 +196,12 @@ export class RtpSession {
     const { destination = media.remote } = this.receiver.latch;
     sender.redirect(destination);
     sender.topUp();
+    this.#rtcpDestination = undefined;
     if (!media.sending || media.rtcpPort === undefined) return;
     // A NAT that moved the RTP port has most likely moved the next one with it.
     const port = (media.rtcpPort + destination.port - media.remote.port) & 0xffff;
-    this.#reporter?.tick(sender, this.receiver.reception, { address: destination.address, port });
+    this.#rtcpDestination = { address: destination.address, port };
+    this.#reporter?.tick(sender, this.receiver.reception, this.#rtcpDestination);
   }
 
   #receive(arrival: Arrival): void {

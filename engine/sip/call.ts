@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutgoingInviteRequestDelegate, Session, SessionDialog } from 'sip.js/lib/core/index.js';
 import { CallError } from '../errors.ts';
-import { coreBody, originalOf, sdpContent } from './core.ts';
+import { coreBody, originalOf, refreshTarget, sdpContent } from './core.ts';
 import { type Incoming, incoming, type Leg, type MessageExtras } from './leg.ts';
 import { headerList, type SipMessage, type SipResponse, sdpIn } from './message.ts';
 import { SessionTimer, type TimerSettings } from './session-timer.ts';
@@ -42,6 +42,7 @@ export class SipCall {
   #onAck: ((ack: SipMessage | undefined) => void) | undefined;
   #dialog: SessionDialog | undefined;
   #peerUpdates = false;
+  #placedHere = false;
   #over = false;
   #goodbye: Promise<void> | undefined;
 
@@ -62,6 +63,7 @@ export class SipCall {
   join(session: Session, greeting: SipMessage): void {
     const take = (server: Parameters<typeof incoming>[0]): void => this.#receive(incoming(server));
     this.#dialog = session as SessionDialog;
+    this.#placedHere = greeting.kind === 'response';
     this.#peerUpdates = headerList(greeting, 'Allow').includes('UPDATE');
     this.leg.onFailure = (error) => this.#fail(error.message);
     session.delegate = {
@@ -96,9 +98,11 @@ export class SipCall {
       const body = coreBody(sdpContent(offer));
       const credentials = authorisation('INVITE', session.remoteTarget, offer);
       const onAccept: OutgoingInviteRequestDelegate['onAccept'] = (accepted) => {
+        const ok = originalOf(accepted.message) as SipResponse;
         let answer: string | undefined;
+        refreshTarget(session, ok);
         try {
-          answer = this.settle(originalOf(accepted.message), offer !== undefined);
+          answer = this.settle(ok, offer !== undefined);
         } catch (error) {
           trouble = error;
         }
@@ -142,6 +146,7 @@ export class SipCall {
       return error;
     }
     if (message.method === 'INVITE') this.#awaitAck(offer === undefined);
+    else refreshTarget(this.#session, message);
     respond(200, { headers: this.timer.agree(message), content: sdpContent(sdp) });
     return undefined;
   }
@@ -199,7 +204,8 @@ export class SipCall {
       if (this.#over) return;
       // RFC 4028 §10
       if (response.status === 408 || response.status === 481) throw new CallError(`It answered ${response.status}.`);
-      if (response.status === 491) this.timer.retry();
+      if (response.status < 300) refreshTarget(this.#session, response);
+      if (response.status === 491) this.timer.retry(this.#placedHere);
       else if (this.#peerUpdates && this.timer.responded(response)) await this.#refresh();
     } catch (error) {
       this.#fail(`The far end no longer knows the call. ${(error as Error).message}`);

@@ -7,6 +7,7 @@ import {
   IncomingResponseMessage,
   LoggerFactory,
   NameAddrHeader,
+  type Session,
   Timers,
   URI,
   UserAgentCore,
@@ -115,6 +116,21 @@ function blank(message: SipMessage): IncomingMessage {
     : Object.assign(new IncomingResponseMessage(), { statusCode: message.status });
 }
 
+function contactIn(message: SipMessage): string | undefined {
+  const given = uriIn(headerList(message, 'Contact')[0] ?? '');
+  return /^sips?:\S+$/i.test(given) ? given : undefined;
+}
+
+/**
+ * The Contact of an INVITE or UPDATE, or of its 2xx, is where later requests go (RFC 3261 §12.2, RFC 3311 §5.1). sip.js
+ * follows only that of an INVITE that it receives.
+ */
+export function refreshTarget(session: Session, message: SipMessage): void {
+  const contact = contactIn(message);
+  const { dialogState } = session as unknown as { dialogState: { remoteTarget: URI } };
+  if (contact) dialogState.remoteTarget = coreUri(contact);
+}
+
 const originals = new WeakMap<IncomingMessage, SipMessage>();
 
 /** `contact` stands in where the message has none. One that lacks From or To gives undefined. */
@@ -127,8 +143,7 @@ export function toCore(message: SipMessage, branch: string, contact: string): In
   const core = Object.assign(blank(message), { method, callId, cseq, fromTag, toTag, body, viaBranch: branch });
   core.from = giveParty(core, 'From', uriIn(from), fromTag);
   core.to = giveParty(core, 'To', uriIn(to), toTag);
-  const given = uriIn(headerList(message, 'Contact')[0] ?? '');
-  giveParty(core, 'Contact', /^sips?:\S+$/i.test(given) ? given : contact);
+  giveParty(core, 'Contact', contactIn(message) ?? contact);
   give(core, 'Via', `SIP/2.0/UDP ${OWN_URI.host};branch=${branch}`);
   if (body) give(core, 'Content-Type', 'application/sdp', 'application/sdp');
   const event = header(message, 'Event');

@@ -7,7 +7,7 @@ import type {
   SessionDialog,
 } from 'sip.js/lib/core/index.js';
 import { briefly, type SipCall } from './call.ts';
-import { coreBody, coreUri, originalOf, sdpContent } from './core.ts';
+import { coreBody, coreUri, originalOf, refreshTarget, sdpContent } from './core.ts';
 import { header, headerList, type SipResponse, sdpIn } from './message.ts';
 
 export interface InviteDetails {
@@ -116,7 +116,7 @@ export class Invitation {
     const unwanted = this.#confirmed || this.#call.over;
     this.#confirmed = true;
     this.#current = undefined;
-    confirmTarget(dialog, message);
+    refreshTarget(session, response);
     if (!unwanted) this.#call.join(session, response);
     const answer = unwanted ? undefined : this.#settle(response, session.id);
     ack({ extraHeaders: credentials, body: coreBody(sdpContent(answer)) });
@@ -133,10 +133,4 @@ export class Invitation {
       return undefined;
     }
   }
-}
-
-/** sip.js keeps the Contact of the provisional response, where the 2xx's must replace it (RFC 3261 §12.2.1.2). */
-function confirmTarget(dialog: SessionDialog, response: AckableIncomingResponseWithSession['message']): void {
-  const { dialogState } = dialog as unknown as { dialogState: { remoteTarget: unknown } };
-  dialogState.remoteTarget = response.parseHeader('contact').uri;
 }

@@ -71,10 +71,11 @@ export class SessionTimer {
       : [];
   }
 
-  /** A refresh has crossed one of the far end's, and is due again after a while (RFC 3261 §14.1). */
-  retry(): void {
+  /** A refresh has crossed one of the far end's, and is due again. The end that placed the call goes last (RFC 3261 §14.1). */
+  retry(placedHere: boolean): void {
+    const [leastMs, mostMs] = placedHere ? [2100, 4000] : [0, 2000];
     this.stop();
-    this.#timer = setTimeout(() => this.#due('refresh'), 2100 + 1900 * Math.random());
+    this.#timer = setTimeout(() => this.#due('refresh'), leastMs + (mostMs - leastMs) * Math.random());
   }
 
   stop(): void {

@@ -6,7 +6,7 @@ import { casePlan } from '../../engine/cases/plan.ts';
 import { type CaseVerdict, collated, GOOD } from '../../engine/cases/schema.ts';
 import { InputError, validated } from '../../engine/errors.ts';
 import { builtIn } from '../../engine/stimuli/built-in.ts';
-import { loadStimuli } from '../../engine/stimuli/load.ts';
+import { findStimuli, loadStimuli } from '../../engine/stimuli/load.ts';
 import type { RunEvent } from './call-events.ts';
 import { type CasesOptions, type CheckedCasesOptions, casesOptionsSchema } from './cases-options.ts';
 import type { Job } from './job.ts';
@@ -37,6 +37,8 @@ function trialsOf({ only, calls, profiles, prove, fault }: CheckedCasesOptions):
 
 async function linesOf({ stimuli, transferLine, key }: CheckedCasesOptions): Promise<Lines> {
   const all = await loadStimuli(transferLine ? [...stimuli, transferLine] : stimuli);
+  if (transferLine && (await findStimuli(transferLine)).length > 1)
+    throw new InputError(`${transferLine} holds several sounds. Give --transfer-line one file.`);
   const [transfer] = transferLine ? all.splice(-1) : builtIn('transfer');
   const questions = stimuli.length > 0 ? all : builtIn('question');
   return { questions: questions.slice(0, QUESTIONS), transfer, key: key.toUpperCase() };

@@ -4,6 +4,7 @@ import type { Case } from '../case.ts';
 import { type Accepted, accepted, answered, audioIn, described, reinvites } from '../judging/exchanges.ts';
 import { fail, inconclusive, pass } from '../judging/judgement.ts';
 import { codecsIn, rtpIn } from '../judging/media.ts';
+import { heldUpMs } from '../judging/profile.ts';
 import { RTP_STOP_MS, RTP_WATCH_MS } from '../limits.ts';
 import type { CaseRecord, Moment } from '../record.ts';
 import { unusualInvite } from '../unusual-invite.ts';
@@ -65,7 +66,8 @@ export const codecChange: Case = {
     answered(call);
     const change = accepted(call, reinvites(call)[0], 'the change of codec');
     const { request, final } = change;
-    const used = usedOffered(call, change, afterMs(final.atNs, RTP_STOP_MS));
+    const dueNs = afterMs(final.atNs, RTP_STOP_MS);
+    const used = usedOffered(call, change, afterMs(dueNs, heldUpMs(call, 'agent', final.atNs, dueNs)));
     if (used) return pass(`It accepted ${used.label}, and sent only that.`, request, final, used);
     if (rtpIn(call, call.sip[0].atNs, request.atNs).length > 0)
       fail('It accepted the change of codec, but sent no audio after it.', request, final);

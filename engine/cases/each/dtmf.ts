@@ -1,3 +1,4 @@
+import { END_PACKETS } from '../../rtp/key-presses.ts';
 import type { Caller } from '../caller.ts';
 import type { Case } from '../case.ts';
 import { accepted, agentAudio, agentBye, answered, audioIn, exchanges } from '../judging/exchanges.ts';
@@ -12,6 +13,7 @@ import {
   type Judgement,
   pass,
 } from '../judging/judgement.ts';
+import { wasLost } from '../judging/profile.ts';
 import { endOf, isSpeakingAt, silenceOf, speechAfter, wasAnswered } from '../judging/speech.ts';
 import { REACTION_MS } from '../limits.ts';
 import type { CaseRecord, Moment } from '../record.ts';
@@ -22,7 +24,8 @@ async function pressAndListen(caller: Caller, press: (key: string) => boolean | 
   if ((await press(caller.lines.key)) && !(await caller.awaitSpeech(REACTION_MS))) await caller.ask();
 }
 
-function judgeReaction(call: CaseRecord, packet: Moment): Judgement {
+/** Many agents take a key only when it ends, so `endLost` excuses silence. */
+function judgeReaction(call: CaseRecord, packet: Moment, endLost = false): Judgement {
   const key = { ...packet, label: 'key' };
   if (isSpeakingAt(call, key)) inconclusive('It was already speaking when the key was pressed.', key);
   const control = call.questions.find(({ startNs }) => startNs > key.atNs);
@@ -31,6 +34,7 @@ function judgeReaction(call: CaseRecord, packet: Moment): Judgement {
     inTime(call, key, speech, REACTION_MS, 'It spoke');
     return pass(`It spoke ${between(key, speech)} after the key.`, key, speech);
   }
+  if (endLost) inconclusive('The key got no reaction, but the network profile lost each packet that ends it.', key);
   if (!control) cutShort(call, 'it had spoken', key, agentBye(call));
   const shown = [key, deadline(key, REACTION_MS), endOf(call, control)];
   if (wasAnswered(control))
@@ -55,8 +59,11 @@ export const dtmfRfc4733: Case = {
     const events = agentAudio(invite)?.formats.filter(isEvents) ?? [];
     if (events.length === 0 && audioIn(invite.request))
       fail('Its SDP answer leaves out telephone-event, so it takes no keys in RTP.', invite.request, invite.final);
-    const key = call.rtp.caller.find((packet) => events.some(({ payloadType }) => payloadType === packet.payloadType));
-    return judgeReaction(call, key ?? cutShort(call, 'the key was pressed', agentBye(call)));
+    const press = call.rtp.caller.filter((packet) =>
+      events.some(({ payloadType }) => payloadType === packet.payloadType),
+    );
+    const endLost = press.slice(-END_PACKETS).every((packet) => wasLost(call, packet));
+    return judgeReaction(call, press.at(0) ?? cutShort(call, 'the key was pressed', agentBye(call)), endLost);
   },
 };
 

@@ -2,6 +2,7 @@
 import type { Verdict } from '../../report/check/outcome.ts';
 import { afterMs, msBetween, type Ns } from '../../time.ts';
 import type { CaseRecord, Moment } from '../record.ts';
+import { addedMs } from './profile.ts';
 
 const STALLED = 'this host stalled';
 /** Stalls void a failure when they come to this long, and to this share of the time that its evidence spans. */
@@ -101,6 +102,9 @@ export function inTime(call: CaseRecord, start: Moment, event: Moment, limitMs: 
   const shown = [start, deadline(start, limitMs), event];
   const lostMs = stalledMs(call, start.atNs, event.atNs);
   if (lostMs >= overMs) inconclusive(`${words}, but ${STALLED} for ${spanInWords(lostMs)}.`, ...shown);
+  const networkMs = addedMs(call, start, event);
+  if (lostMs + networkMs >= overMs)
+    inconclusive(`${words}, but the network profile added up to ${spanInWords(networkMs)}.`, ...shown);
   fail(`${words}.`, ...shown);
 }
 

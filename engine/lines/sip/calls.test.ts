@@ -38,6 +38,10 @@ describe.concurrent('a call', () => {
       t.expect([...new Set(caller.ladder())]).toEqual(['INVITE', '100 Trying', '200 OK', 'ACK', 'BYE']);
       t.expect(agent.endings).toEqual([{ by: 'agent', reason: 'The far end hung up.' }]);
       t.expect(caller.endings).toEqual([]);
+      const media = caller.packets.filter(({ direction, payload }) => direction === 'sent' && payload[0] >> 6 === 2);
+      t.expect(media.at(-1).payload.subarray(-8).toString('hex')).toBe(
+        `81cb0001${media[0].payload.toString('hex', 8, 12)}`,
+      );
       const { keys } = caller.line.negotiation.media;
       t.expect(keys !== undefined).toBe(srtp);
       for (const { key } of Object.values(keys ?? {}))
@@ -144,6 +148,17 @@ describe.concurrent('a call', () => {
       t.expect(caller.endings).toEqual([]);
     };
     await Promise.all([refreshed('UPDATE'), refreshed('INVITE', noUpdate)]);
+  });
+
+  test.for([
+    ['an UPDATE', (_, agent) => agent.line.call.request('UPDATE')],
+    ['the 200 to a re-INVITE', (caller) => caller.line.reinvite()],
+  ])('sends later requests to the Contact in %s', async ([, refresh], t) => {
+    const [caller, agent] = await connected(t);
+    agent.line.call.leg.wire.user = 'moved';
+    await refresh(caller, agent);
+    await caller.line.hangUp();
+    t.expect(caller.messages().find(({ method }) => method === 'BYE').uri).toMatch(/^sip:moved@/);
   });
 
   test('is hung up when its refresher falls silent', async (t) => {

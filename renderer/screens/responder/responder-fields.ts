@@ -51,6 +51,8 @@ const MANNER: readonly FieldSpec[] = [
   check('dtx', '--dtx', 'Send packets only while speaking'),
 ];
 
+const ENGINE_MANNER = MANNER.filter(({ flag }) => !['--stop-delay', '--noise', '--dtx'].includes(flag));
+
 const ENGINE: readonly FieldSpec[] = [
   number('engine.silenceMs', '--endpointing', 'Endpointing (ms)', 'automatic'),
   number('engine.leadingSilenceMs', '--leading-silence', 'Leading silence (ms)', '0'),
@@ -69,7 +71,7 @@ const DEVICE_END = DEVICE.map((field) => (field.flag === '--level' ? { ...field,
 
 export function sectionsOf(listen: string): { title: string; fields: readonly FieldSpec[] }[] {
   return [
-    { title: 'Manner', fields: MANNER },
+    { title: 'Manner', fields: isWebsocketAddress(listen) ? ENGINE_MANNER : MANNER },
     ...(isWebsocketAddress(listen) ? [{ title: 'Mock engine', fields: ENGINE }] : []),
     ...(/^device:/i.test(listen) ? [{ title: 'Audio device', fields: DEVICE_END }] : []),
     ...(/^(sips?:|$)/i.test(listen) ? [{ title: 'SIP', fields: SIP_END }] : []),
