@@ -33,7 +33,9 @@ test('the method explains every flag and every reason for a discard', () => {
 test('the reference lists every command, and each option that the docs give a command exists', async () => {
   const commands = found((await turnscope(['--help'])).stdout, /^ {2}(?!help)([a-z][a-z-]+) /gm);
   expect(commands).toContain('measure');
-  expect(commands.filter((command) => !textOf('docs/reference.md').includes(`| \`${command}`))).toEqual([]);
+  expect(
+    commands.filter((command) => !new RegExp(`^\\| \`${command}[ \`]`, 'm').test(textOf('docs/reference.md'))),
+  ).toEqual([]);
   const manual = pages.map(textOf).join('\n').replaceAll('\\\n', '');
   for (const command of [...commands.filter((name) => name !== 'targets'), 'targets add']) {
     const options = found((await turnscope([...command.split(' '), '--help'])).stdout, /(--[\w-]+)/g);
