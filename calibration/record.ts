@@ -1,5 +1,5 @@
 // A calibration, as it is printed and stored.
-import { z } from 'zod';
+import * as z from 'zod';
 import { clockErrorsSchema, instrumentErrorSchema } from '../engine/capture/instrument-error.ts';
 
 export const CALIBRATION_FORMAT = 'turnscope-calibration/1';

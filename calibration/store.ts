@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { INSTRUMENT } from '../engine/instrument.ts';
 import { thisHost } from '../engine/this-host.ts';
 import { writeWhole } from '../native/files.ts';

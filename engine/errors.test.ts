@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { explain, validated } from './errors.ts';
 
 test('a missing file is explained by its path', () => {

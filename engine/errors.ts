@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** Bad usage or input. The message is one plain text that names the cause and the remedy; the exit code is 2. */
 export class InputError extends Error {

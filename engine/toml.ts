@@ -1,5 +1,5 @@
 import { parse, TomlError } from 'smol-toml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from './errors.ts';
 
 /** `source` names the file in messages, and `kind` is such as "A policy". */

@@ -14,15 +14,6 @@ function entriesIn(folders, pattern) {
   return Object.fromEntries(files.filter((file) => pattern.test(file)).map((file) => [basename(file, '.ts'), file]));
 }
 
-/** Zod's messages in other languages are half its size, and would be parsed at every start. */
-const englishZod = {
-  name: 'english-zod',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: "export { default as en } from './en.js';",
-    })),
-};
-
 async function bundle(outdir, entryPoints) {
   rmSync(join(outdir, 'chunks'), { recursive: true, force: true });
   await build({
@@ -35,7 +26,9 @@ async function bundle(outdir, entryPoints) {
     platform: 'node',
     target: 'node20.19',
     external: UNBUNDLED,
-    plugins: [englishZod],
+    // Every start parses all that it loads. Names are kept, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: { js: "import{createRequire as __require__}from'node:module';const require=__require__(import.meta.url);" },
     logLevel: 'warning',

@@ -1,5 +1,5 @@
 // The calibration of an audio interface, as it is printed and stored.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const INTERFACE_FORMAT = 'turnscope-interface/1';
 

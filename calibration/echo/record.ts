@@ -1,5 +1,5 @@
 // The round trip of a path that echoes, as it is printed and stored.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const ECHO_FORMAT = 'turnscope-echo/1';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const spanMs = z.number().min(0).max(60_000);
 

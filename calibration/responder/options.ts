@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
 import { deviceOptionsSchema } from '../../engine/lines/device/options.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';

@@ -1,5 +1,5 @@
 // Every threshold that shapes a figure. A report lists them all, and runs with different ones are never pooled.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const VARIANT_NAMES = ['sensitive', 'headline', 'strict'] as const;
 export type VariantName = (typeof VARIANT_NAMES)[number];

@@ -1,5 +1,5 @@
 // The `barge_in` member of a report.
-import { z } from 'zod';
+import * as z from 'zod';
 import { distributionSchema } from '../report/distribution.ts';
 
 export const KINDS = ['interruption', 'backchannel', 'cough'] as const;

@@ -1,5 +1,5 @@
 // What a user can tell Turnscope about someone else's capture or recording. An import keeps it in its run.json.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CODEC_NAMES } from '../audio/codec-names.ts';
 import { declarationSchema } from '../report/context.ts';
 

@@ -1,5 +1,5 @@
 // calls/NNNN.engine.jsonl: what the mock engine behind a connector heard and sent in each turn, on the run's clock.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Audio, bytesOf } from '../audio/audio.ts';
 import { decoderFor } from '../lines/websocket/wire-audio.ts';
 import { nsSchema } from './events.ts';

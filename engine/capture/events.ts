@@ -1,5 +1,5 @@
 // calls/NNNN.events.jsonl: what the caller did and when. It holds no derived figure and no secret.
-import { z } from 'zod';
+import * as z from 'zod';
 import { KINDS } from '../barge-in/schema.ts';
 import type { Ns } from '../time.ts';
 

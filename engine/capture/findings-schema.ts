@@ -1,5 +1,5 @@
 // What a stream of packets was like, apart from what it said.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const count = z.int().nonnegative();
 const at_ns = z.number();

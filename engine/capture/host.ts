@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The measuring machine. It is described without its name, since reports get handed on. */
 export const hostSchema = z.object({

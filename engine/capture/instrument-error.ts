@@ -1,5 +1,5 @@
 // What a calibration says about the instrument, as a run and its report carry it.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const clockErrorSchema = z.object({ bias_ms: z.number(), p95_abs_error_ms: z.number().nonnegative() });
 export type ClockError = z.infer<typeof clockErrorSchema>;

@@ -1,5 +1,5 @@
 // run.json: all that a run's report needs besides its captures. It is written before the first call.
-import { z } from 'zod';
+import * as z from 'zod';
 import { stimulusRecordSchema } from '../stimuli/record.ts';
 import { hostSchema } from './host.ts';
 import { instrumentErrorSchema } from './instrument-error.ts';

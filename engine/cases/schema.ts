@@ -1,5 +1,5 @@
 // A case's verdict, as `cases --json` prints it and the exports hold it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { grouped } from '../report/statistics.ts';
 
 export const CASE_SCHEMA = 'turnscope-case/1';

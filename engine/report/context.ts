@@ -1,6 +1,6 @@
 // What a report needs besides the judged turns.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CallAnalysis } from '../analysis/turn.ts';
 import type { Answers } from '../barge-in/answers.ts';
 import { streamFindingsSchema } from '../capture/findings-schema.ts';

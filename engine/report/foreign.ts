@@ -1,5 +1,5 @@
 // Any tool's mrl-report/1. Only what the draft requires is required, and what cannot be used is left out.
-import { z } from 'zod';
+import * as z from 'zod';
 import { analysisSettingsSchema } from '../analysis/settings.ts';
 import { bargeInSchema } from '../barge-in/schema.ts';
 import { caseVerdictSchema } from '../cases/schema.ts';

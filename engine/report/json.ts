@@ -1,5 +1,5 @@
 // Reports as JSON files.
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, validated } from '../errors.ts';
 import { reportSchema } from './schema.ts';
 

@@ -1,5 +1,5 @@
 // Who made an export, when, and with what. A signature covers it.
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The limits keep all of it inside minisign's trusted comment of 8192 bytes. */
 const line = (most: number) => z.string().max(most).optional();

@@ -1,5 +1,5 @@
 // mrl-report/1 (draft-nygate-ippm-mrl-00) as Turnscope writes it: the draft's members, and more of its own.
-import { z } from 'zod';
+import * as z from 'zod';
 import { analysisSettingsSchema } from '../analysis/settings.ts';
 import { DISCARD_REASONS, TURN_FLAGS } from '../analysis/turn.ts';
 import { bargeInSchema } from '../barge-in/schema.ts';

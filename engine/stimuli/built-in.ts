@@ -1,6 +1,6 @@
 // The sounds that ship in stimuli/, which scripts/make-stimuli.js makes.
 import { readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { packageFile } from '../../native/package-files.ts';
 import { readWav } from '../audio/read-wav.ts';
 import { InputError } from '../errors.ts';

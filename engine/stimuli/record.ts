@@ -1,5 +1,5 @@
 // What a run, a report and the window know of a stimulus, without its sound.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const sample = z.int().nonnegative();
 

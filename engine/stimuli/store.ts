@@ -1,7 +1,7 @@
 // What the user has added, under stimuli/ in the home. It is kept by the file's hash, so it follows a file that is renamed.
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { writeWhole } from '../../native/files.ts';
 import { homeFolder, homePath } from '../../native/home.ts';
 import { InputError } from '../errors.ts';

@@ -1,5 +1,5 @@
 // Where a measured wait went: a waterfall for each reported turn, from one kind of evidence.
-import { z } from 'zod';
+import * as z from 'zod';
 import { endpointerSchema, traceSchema } from './schema.ts';
 
 /** The part of a measured wait that the agent's trace does not account for. */

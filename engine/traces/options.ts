@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const traceOptionsSchema = z.object({
   /** The agent's own timeout for a request to a model. A trace does not show retries, so only this can suggest one. */

@@ -1,5 +1,5 @@
 // turnscope-trace/1: an agent's own view of its turns. It is never MRL, and is never pooled with it.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const TRACE_SCHEMA = 'turnscope-trace/1';
 const TRACE_SOURCES = ['livekit', 'pipecat', 'realtime', 'rasa', 'jsonl'] as const;

@@ -1,5 +1,5 @@
 // All that the window can ask of the rest of the app. The window is sandboxed, so each request is checked on arrival.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const APP_ORIGIN = 'app://turnscope';
 

@@ -1,5 +1,5 @@
 // The jobs that the window can run. They are the terminal's own, and each checks its options as they arrive.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AnalyzeEvent } from '../jobs/analyze-options.ts';
 import type { JobControl } from '../jobs/job.ts';
 import { expiredOptionsSchema } from '../jobs/library-options.ts';

@@ -1,7 +1,7 @@
 // Electron's main process. It owns the window and starts processes, and does no measuring or analysis itself.
 import { resolve } from 'node:path';
 import { app, BrowserWindow, nativeTheme } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 import { INSTRUMENT } from '../../engine/instrument.ts';
 import { homeFolder } from '../../native/home.ts';
 import { packageFile } from '../../native/package-files.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { storedFile } from '../library/stored-file.ts';
 import { themeSchema } from './contract.ts';
 

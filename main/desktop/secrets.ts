@@ -1,6 +1,6 @@
 // Passwords and tokens typed into the window. They reach a task as its environment, and never go back to the page.
 import { safeStorage } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../engine/errors.ts';
 import { storedFile } from '../library/stored-file.ts';
 import { SECRET_NAMES, type SecretName, type ShellRequest } from './contract.ts';

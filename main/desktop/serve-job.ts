@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { MessagePortMain } from 'electron';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { explain, InputError, validated } from '../../engine/errors.ts';
 import type { Job, JobControl } from '../jobs/job.ts';
 import { type JobReply, jobRequestSchema } from './contract.ts';

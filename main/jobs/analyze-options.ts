@@ -1,5 +1,5 @@
 // What the analyze job takes and gives. It is free of Node, so the window shares it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { analysisSettingsSchema, VARIANT_NAMES } from '../../engine/analysis/settings.ts';
 import { choicesSchema } from '../../engine/capture/choices.ts';
 import type { Refusal } from '../../engine/capture/source.ts';

@@ -1,5 +1,5 @@
 // What the barge-in job takes. It is free of Node, so the window shares it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { KINDS } from '../../engine/barge-in/schema.ts';
 import { callOptionsSchema } from './measure-options.ts';
 

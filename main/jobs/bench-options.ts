@@ -1,5 +1,5 @@
 // What the phone bench takes, tells and gives.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { BenchRecord, PhoneSettings, Repeat } from '../../calibration/bench/record.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';
 import type { Report } from '../../engine/report/schema.ts';

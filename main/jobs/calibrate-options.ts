@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SweepResult } from '../../calibration/summary.ts';
 import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
 import { profileNameSchema } from '../../engine/network/options.ts';

@@ -1,5 +1,5 @@
 // What the cases job takes and gives. It is free of Node, so the window shares it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { callOptionsSchema, MOST_AT_ONCE } from './measure-options.ts';
 
 /** `calls` is how often each case is repeated. */

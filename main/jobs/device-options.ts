@@ -1,5 +1,5 @@
 // What the jobs on audio devices take, tell and give.
-import { z } from 'zod';
+import * as z from 'zod';
 import { deviceOptionsSchema } from '../../engine/lines/device/options.ts';
 import type { DeviceInfo } from '../../native/audio/protocol.ts';
 import { callOptionsSchema } from './measure-options.ts';

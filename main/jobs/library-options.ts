@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const keepDaysSchema = z.int().min(1).max(36_500);
 

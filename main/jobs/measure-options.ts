@@ -1,5 +1,5 @@
 // The options of a run of calls. The terminal, the window's form and run files all check them against this.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CODEC_NAMES } from '../../engine/audio/codec-names.ts';
 import { deviceOptionsSchema } from '../../engine/lines/device/options.ts';
 import { sipOptionsSchema } from '../../engine/lines/sip/options.ts';

@@ -1,6 +1,6 @@
 // Runs, captures and recordings that are open in the window, which asks for their calls one at a time.
 import { rmSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { analysisSettingsSchema } from '../../engine/analysis/settings.ts';
 import { HeldInputs } from '../../engine/capture/held-inputs.ts';
 import { findInputs, type Input } from '../../engine/capture/inputs.ts';

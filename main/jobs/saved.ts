@@ -1,5 +1,5 @@
 // Saved targets and run files, for the window.
-import { z } from 'zod';
+import * as z from 'zod';
 import { validated } from '../../engine/errors.ts';
 import { writeRunFile } from '../library/run-file.ts';
 import { saveTarget, withSaved } from '../library/targets.ts';

@@ -1,5 +1,5 @@
 // What the stimulus jobs take and give. A `stimulus` is a name from the library, or a file's path.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Audio } from '../../engine/audio/audio.ts';
 import type { StimulusKind, StimulusRecord } from '../../engine/stimuli/record.ts';
 

@@ -1,5 +1,5 @@
 // Labels and notes live beside the library, never in a run's folder, so that they cannot alter its evidence.
-import { z } from 'zod';
+import * as z from 'zod';
 import { validated } from '../../engine/errors.ts';
 import { type StoredFile, storedFile } from './stored-file.ts';
 

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { stringify } from 'smol-toml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, validated } from '../../engine/errors.ts';
 import { holdsSecret } from '../../engine/lines/sip/account.ts';
 import { readText } from '../../engine/read-file.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { manifestSchema } from '../../engine/capture/manifest.ts';
 import { caseVerdictSchema } from '../../engine/cases/schema.ts';
 import { explain } from '../../engine/errors.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, validated } from '../../engine/errors.ts';
 import { writeWhole } from '../../native/files.ts';
 import { homeFolder, homePath } from '../../native/home.ts';

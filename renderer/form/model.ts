@@ -1,5 +1,5 @@
 // A form is a table of fields. From what was typed it gives a job's options, their faults, and the same command.
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 export type Value = string | boolean | readonly string[];
 export type Values = Readonly<Record<string, Value | undefined>>;

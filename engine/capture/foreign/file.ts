@@ -1,5 +1,5 @@
 // Someone else's capture or recording: the calls found in it, before it is settled who the caller is.
-import { z } from 'zod';
+import * as z from 'zod';
 import { sourceSchema } from '../../report/context.ts';
 import { nsSchema } from '../events.ts';
 import type { LoadedCall, Refusal, SourceCall } from '../source.ts';

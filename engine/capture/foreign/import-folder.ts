@@ -1,7 +1,7 @@
 // A run folder of kind `import` holds each call of someone else's files by itself, and needs those files no more.
 import { chmod, copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PRIVATE_FILE } from '../../../native/home.ts';
 import { InputError, validated } from '../../errors.ts';
 import { type Choices, choicesSchema } from '../choices.ts';

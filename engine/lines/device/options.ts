@@ -1,5 +1,5 @@
 // How an audio interface is wired and driven. Channels count from 1, and each uses the output and input of its number.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const channel = z.int().min(1).max(64);
 

@@ -3,7 +3,7 @@
 //   NNNN.sent.wav      what was played
 //   NNNN.heard.wav     what came in, and beside it the reference channel if there is one
 //   NNNN.stamps.jsonl  each opening, each block's arrival, and each complaint of the driver
-import { z } from 'zod';
+import * as z from 'zod';
 import { bytesOf, interleave } from '../../audio/audio.ts';
 import { openEndedWavHeader } from '../../audio/wav.ts';
 import { nsSchema } from '../../capture/events.ts';

@@ -1,5 +1,5 @@
 // How a SIP line is set up. No secret is ever among these, so they can be saved, shown and stored.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const oneLine = z.string().regex(/^\P{Cc}+$/u, 'must be one line of text');
 const port = z.int().min(1024).max(65_535);

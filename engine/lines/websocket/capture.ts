@@ -1,5 +1,5 @@
 // calls/NNNN.ws.jsonl: a header, then every message of the call with its stamp, in the order of the stamps.
-import { z } from 'zod';
+import * as z from 'zod';
 import { nsSchema } from '../../capture/events.ts';
 import { PCM_RATES_HZ, PROTOCOL_NAMES } from './options.ts';
 import { ENCODINGS } from './wire-audio.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const PROTOCOL_NAMES = ['realtime', 'realtime-beta', 'twilio', 'pcm'] as const;
 export type ProtocolName = (typeof PROTOCOL_NAMES)[number];

@@ -1,5 +1,5 @@
 // A WebSocket call's capture → tracks.
-import { z } from 'zod';
+import * as z from 'zod';
 import { jsonLinesIn } from '../../capture/json-lines.ts';
 import type { LineReader, LineTracks } from '../../capture/line-reader.ts';
 import type { Signal, Track } from '../../capture/track.ts';

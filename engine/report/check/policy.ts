@@ -1,5 +1,5 @@
 // The limits that a run must keep, in TOML. The names follow rtpbench's, so that its policies work here.
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, validated } from '../../errors.ts';
 import { parseToml, tomlTable as table } from '../../toml.ts';
 

@@ -1,5 +1,5 @@
 // Turnscope's own form, for any other agent: one JSON object a turn. docs/traces.md describes it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { validated } from '../../errors.ts';
 import { instantOf } from '../quantities.ts';
 import { clocksOf, knownStages, type TraceReader, tidyMs } from '../reader.ts';

@@ -1,7 +1,7 @@
 // Makes evidence bundles and opens them. Both derive the figures in the same way, from the bundle's own files.
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { findInputs } from '../../../engine/capture/inputs.ts';
 import { InputError, validated } from '../../../engine/errors.ts';
 import { readText } from '../../../engine/read-file.ts';

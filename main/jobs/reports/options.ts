@@ -1,5 +1,5 @@
 // What the jobs on reports take. It is free of Node, so the window shares it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { statementSchema } from '../../../engine/report/provenance.ts';
 import { analyzeOptionsSchema } from '../analyze-options.ts';
 

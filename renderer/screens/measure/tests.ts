@@ -1,5 +1,5 @@
 // What can be done with a target. Each is a command of the terminal, and the job behind it.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { KINDS } from '../../../engine/barge-in/schema.ts';
 import { bargeInOptionsSchema } from '../../../main/jobs/barge-in-options.ts';
 import { casesOptionsSchema } from '../../../main/jobs/cases-options.ts';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkSummary } from '../../../engine/report/check/summary.ts';
 import type { AnalyzeOptions } from '../../../main/jobs/analyze-options.ts';
 import { ask, perform } from '../../app/bridge.ts';

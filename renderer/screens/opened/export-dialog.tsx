@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AnalyzeOptions } from '../../../main/jobs/analyze-options.ts';
 import { EXPORT_FORMATS, type ExportFormat, exportOptionsSchema } from '../../../main/jobs/reports/options.ts';
 import { ask, perform, shell } from '../../app/bridge.ts';
