@@ -407,3 +407,14 @@ test('a turn that a stop or a crash cut short is not held against the agent, as 
     turnsOf({ ...call, script: { ...call.script, turns, stopped } }).map(({ reason }) => reason);
   expect([reasonsOf(true), reasonsOf(undefined)]).toEqual([[], ['call_failed']]);
 });
+
+test('the soft end of speech is no background, where the 10 s of history start inside it', () => {
+  const [caller, agent] = [new Side(17_000), new Side(17_000)];
+  const t0Ms = caller.add(12_000, question);
+  agent.addNoise(-62, 7);
+  agent.add(500, burst(1400, 1));
+  agent.add(1900, burst(200, 2, -43));
+  agent.add(t0Ms + 500, burst(1500, 3));
+  const [turn] = turnsOf(liveCall(caller.sent(), agent.sent(), [[12_000, t0Ms]]));
+  expect(turn.flags).not.toContain('background_audio');
+});

@@ -83,7 +83,10 @@ function idleAudio(envelope: Envelope, context: LineContext, settings: AnalysisS
   if (speechDbov === undefined) return { speechless: [span], quiet: [], loud: [] };
   const guard = envelope.samplesIn(settings.background_guard_ms);
   const levelDbov = Math.max(speechDbov - settings.background_range_db, leastVowelDbov(roughFloorDbov));
-  const speech = speechIn(envelope, context, speechDbov, vowelsIn(envelope, span, levelDbov), guard);
+  // The span can start in the soft end of earlier speech, which without its vowels would pass for background.
+  const wider = { ...span, from: Math.min(span.from, Math.max(0, span.from - envelope.samplesIn(SOFT_SPEECH_MS))) };
+  const vowels = vowelsIn(envelope, wider, levelDbov);
+  const speech = speechIn(envelope, { ...context, span: wider }, speechDbov, vowels, guard);
   const speechless = awayFrom(
     speech.sort((a, b) => a.from - b.from),
     guard,
