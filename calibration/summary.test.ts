@@ -41,6 +41,7 @@ test('a real target gets the worse of the figures on and off the grid', () => {
   );
   expect(instrumentError(calibration, 'reference').ingress.p95_abs_error_ms).toBe(0.02);
   expect(instrumentError(calibration, 'real').ingress.p95_abs_error_ms).toBe(0.11);
+  expect(calibration.verdict.words).toContain('within 0.110 ms');
 });
 
 test('a calibration fits only its own conditions, and only until a later one fails', () => {

@@ -30,7 +30,7 @@ function worse(one: ClockError, other: ClockError | undefined): ClockError {
   return other && other.p95_abs_error_ms > one.p95_abs_error_ms ? other : one;
 }
 
-function verdictOn({ ingress, playout, points }: Sweep): Calibration['verdict'] {
+function verdictOn({ ingress, playout, points }: Sweep, offGrid: Sweep | undefined): Calibration['verdict'] {
   const failed = (words: string): Calibration['verdict'] => ({ passed: false, words });
   const error = worse(ingress, playout);
   const residualsMs = points.map((point) => (error === ingress ? point.residual_ms : point.playout_residual_ms));
@@ -52,7 +52,8 @@ function verdictOn({ ingress, playout, points }: Sweep): Calibration['verdict'] 
       `Only ${points.length} turns gave a figure, so this host is too busy to measure on. Close other work.`,
     );
   }
-  return { passed: true, words: `This host measures to within ${p95}, 19 times out of 20.` };
+  const anyAgentMs = worse(error, offGrid && worse(offGrid.ingress, offGrid.playout)).p95_abs_error_ms;
+  return { passed: true, words: `This host measures to within ${anyAgentMs.toFixed(3)} ms, 19 times out of 20.` };
 }
 
 export interface SweepResult {
@@ -70,6 +71,7 @@ export function summarise(conditions: Conditions, against: string, result: Sweep
     throw new CallError('No turn of the calibration gave a figure. Close other work, or call less at once.');
   }
   const sweep = sweepOf(result.points);
+  const offGrid = result.offGridPoints.length > 0 ? sweepOf(result.offGridPoints) : undefined;
   const profile = impairmentNamed(conditions.profile);
   const channel = profile && checkChannel(profile, [...result.points, ...result.offGridPoints]);
   const fault = channelFault(channel);
@@ -79,10 +81,10 @@ export function summarise(conditions: Conditions, against: string, result: Sweep
     against,
     measured_unix_ms: Date.now(),
     ...sweep,
-    off_grid: result.offGridPoints.length > 0 ? sweepOf(result.offGridPoints) : undefined,
+    off_grid: offGrid,
     channel,
     n_discarded: result.discarded,
-    verdict: fault ? { passed: false, words: fault } : verdictOn(sweep),
+    verdict: fault ? { passed: false, words: fault } : verdictOn(sweep, offGrid),
     holds_for: conditions,
     host_id: thisHost().id,
     instrument_version: INSTRUMENT.version,

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import markdownIt from 'markdown-it';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { reportsCsv } from '../engine/report/csv.ts';
+import { reportsJson } from '../engine/report/json.ts';
 import { generateKey, publicKeyLine, secretKeyText } from '../engine/report/signing/minisign.ts';
 import { milliseconds } from '../engine/report/words.ts';
 import { exportReport } from '../main/jobs/reports/export.ts';
@@ -15,7 +16,7 @@ import { scratch, turnscope, UNWATCHED } from './support/cli.ts';
 import { analysed, expectWaits, saved, WAITS_MS, wireCall } from './support/known-call.ts';
 import { describeWith, onPath } from './support/needs.ts';
 import { captureBytes } from './support/pcap.ts';
-import { reportOf } from './support/reports.ts';
+import { reportOf, reportsOf } from './support/reports.ts';
 import { packetsOf } from './support/wire-call.ts';
 
 const hostile = (mark) => `=1+1;@A1,"</script><img src=x onerror=alert(1)>[${mark}](//x) *b* |`;
@@ -149,6 +150,26 @@ test('a run can be judged as a finished report was, to compare the two', async (
   expect(refused.stdout).toMatch(/not ranked.*Playout depth +A: 60 ms\s+B: 40 ms/s);
   const { code, json } = await turnscope(['compare', deeper, capture, '--playout', 60, '--json']);
   expect([code, json[0].changes[1].change_ms]).toEqual([0, 0]);
+});
+
+test('a comparison names the profile that only one side has', async () => {
+  const [a, b] = [['clean', 'lte'], ['clean']].map((profiles) => {
+    const file = join(scratch(), 'report.json');
+    const record = (call) => ({ profile: profiles[call - 1] });
+    writeFileSync(
+      file,
+      reportsJson(
+        reportsOf(
+          profiles.map(() => [500]),
+          { record },
+        ),
+      ),
+    );
+    return file;
+  });
+  const { json, stderr } = await turnscope(['compare', a, b, '--json']);
+  expect(json.map(({ profile }) => profile)).toEqual(['clean']);
+  expect(stderr).toContain(`Only ${a} has the lte profile`);
 });
 
 describeWith({ chromium: Boolean(findChromium()) }, 'in Chromium with no network', () => {
