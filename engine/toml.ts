@@ -2,6 +2,12 @@ import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
 import { InputError } from './errors.ts';
 
+/** Faults that an editor does not show. The first comes with text that is copied from a web page. */
+const UNSEEN: readonly (readonly [RegExp, string])[] = [
+  [/\u00a0/, 'The line has a no-break space: type a plain one.'],
+  [/\r./, 'Lines end in a bare CR: save it with LF or CRLF.'],
+];
+
 /** `source` names the file in messages, and `kind` is such as "A policy". */
 export function parseToml(text: string, source: string, kind: string): object {
   try {
@@ -9,7 +15,9 @@ export function parseToml(text: string, source: string, kind: string): object {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const [cause] = error.message.split('\n');
-    throw new InputError(`${source}, line ${error.line}: ${cause}. ${kind} is TOML, saved as UTF-8.`);
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const remedy = UNSEEN.find(([fault]) => fault.test(line))?.[1] ?? `${kind} is TOML, saved as UTF-8.`;
+    throw new InputError(`${source}, line ${error.line}: ${cause}. ${remedy}`);
   }
 }
 
