@@ -2,26 +2,17 @@
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, extname, sep } from 'node:path';
 import { HeldInputs } from '../../../engine/capture/held-inputs.ts';
-import { openPaths, tracksOfCall } from '../../../engine/capture/open.ts';
 import { isRunFolder } from '../../../engine/capture/run-folder.ts';
 import type { Refusal } from '../../../engine/capture/source.ts';
 import { InputError, validated } from '../../../engine/errors.ts';
-import { callsWav, type HeardCall } from '../../../engine/report/call-audio.ts';
-import { reportsCsv } from '../../../engine/report/csv.ts';
-import { facts, section } from '../../../engine/report/document.ts';
-import { reportsJson } from '../../../engine/report/json.ts';
-import { markdown } from '../../../engine/report/markdown.ts';
-import { htmlPage, type PageContent } from '../../../engine/report/page/html-page.ts';
-import { type Provenance, provenanceFacts, provenanceNow } from '../../../engine/report/provenance.ts';
+import { provenanceFacts, provenanceNow } from '../../../engine/report/provenance.ts';
 import { signingKey } from '../../../engine/report/signing/keys.ts';
 import { keyIdText } from '../../../engine/report/signing/minisign.ts';
 import { SIGNATURE_EXTENSION, signContent } from '../../../engine/report/signing/signatures.ts';
-import { summary } from '../../../engine/report/summary.ts';
-import { traceSummary } from '../../../engine/traces/document.ts';
 import { writeWhole } from '../../../native/files.ts';
-import type { AnalyzeEvent, AnalyzeResult, CheckedAnalyzeOptions } from '../analyze-options.ts';
+import type { AnalyzeEvent } from '../analyze-options.ts';
 import type { JobControl } from '../job.ts';
-import { makeBundle } from './bundle.ts';
+import { type Material, OF_TRACES_ALONE, WRITERS } from './export-formats.ts';
 import { EXPORT_FORMATS, type ExportFormat, type ExportOptions, exportOptionsSchema } from './options.ts';
 import { type Printer, printInBrowser } from './print-pdf.ts';
 import { findingsOf, type Sources, withSources } from './sources.ts';
@@ -32,67 +23,6 @@ export interface ExportResult {
   /** What could not be read, and so is in no file. */
   readonly refusals: readonly Refusal[];
 }
-
-interface Material {
-  readonly findings: Omit<AnalyzeResult, 'refusals'>;
-  /** Undefined where a finished report is among the sources, whose captures are not at hand. */
-  readonly raw: CheckedAnalyzeOptions | undefined;
-  /** The calls that were decoded to be judged. */
-  readonly held: HeldInputs;
-  readonly provenance: Provenance;
-  readonly stated: [name: string, value: string][];
-  readonly audio: boolean;
-  readonly call: number | undefined;
-  readonly print: Printer;
-  readonly control: JobControl<AnalyzeEvent>;
-}
-
-function rawOf({ raw }: Material): CheckedAnalyzeOptions {
-  if (!raw) throw new InputError('A JSON report holds no captures. Give the run or the bundle that it was made from.');
-  return raw;
-}
-
-/** For each report, its calls. */
-async function heardCalls(material: Material, only?: number): Promise<HeardCall[][]> {
-  const { paths, choices, pair } = rawOf(material);
-  const opened = await openPaths(paths, choices, pair, (input) => material.held.open(input));
-  try {
-    const heard: HeardCall[][] = material.findings.reports.map(() => []);
-    for (const [at, report] of material.findings.reports.entries()) {
-      for (const { call } of report.calls.filter(({ call }) => (only ?? call) === call)) {
-        material.control.signal.throwIfAborted();
-        const tracks = await tracksOfCall(opened, report, call);
-        heard[at].push({ tracks, playoutDepthMs: report.measurement.playout_target_ms });
-      }
-    }
-    if (only && heard.flat().length === 0) throw new InputError(`There is no call ${only}. Calls count from 1.`);
-    return heard;
-  } finally {
-    opened.close();
-  }
-}
-
-function pageOf({ findings, stated, audio }: Material): PageContent {
-  const subjects = new Set(findings.reports.map(({ subject }) => subject.sut_identifier));
-  return { ...findings, title: [...subjects].join(', ') || 'Trace', provenance: stated, audio };
-}
-
-const WRITERS: Record<ExportFormat, (material: Material) => string | Promise<string | Uint8Array>> = {
-  async html(material) {
-    const calls = material.raw ? await heardCalls(material) : [];
-    return htmlPage({ ...pageOf(material), calls: calls.map((ofReport) => ofReport.map(({ tracks }) => tracks)) });
-  },
-  pdf: (material) => material.print(htmlPage({ ...pageOf(material), paper: true }), material.control.signal),
-  zip: (material) =>
-    makeBundle({ source: rawOf(material), traces: material.findings.traces }, material.provenance, material.control),
-  json: ({ findings: { reports, traces = [] } }) => reportsJson(reports.length > 0 ? reports : traces),
-  csv: ({ findings }) => reportsCsv(findings.reports),
-  md: ({ findings: { reports, traces = [] }, stated }) =>
-    markdown([...reports.flatMap(summary), ...traces.flatMap(traceSummary), ...section('Made', facts(stated))]),
-  wav: async (material) => callsWav((await heardCalls(material, material.call)).flat()),
-};
-
-const OF_TRACES_ALONE: readonly ExportFormat[] = ['html', 'pdf', 'json', 'md'];
 
 function formatOf(file: string, audio: boolean): ExportFormat {
   const known = Object.keys(EXPORT_FORMATS) as ExportFormat[];
