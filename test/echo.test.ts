@@ -30,6 +30,15 @@ describeWith([...RIG_NEEDS, ...SIPP], 'calibrate --echo', () => {
     expect(json[0].round_trip_ms).toBeLessThan(10);
   });
 
+  test('gives no figure for sidetone alone', RIG_TEST, () =>
+    withRig(['desk'], async (rig) => {
+      await rig.wire('desk:1', 'desk:1', { gain: 0.4 });
+      const { code, stdout, stderr } = await turnscope(['calibrate', '--echo', 'device:desk', ...REFERENCE], rig.env);
+      expect([code, stdout]).toEqual([1, '']);
+      expect(stderr).toContain('cannot be told from sidetone');
+    }),
+  );
+
   test("finds a cable's delay, without the interface's own, and past sidetone", RIG_TEST, () =>
     withRig(['desk', 'far'], async (rig) => {
       await rig.wire('desk:1', 'desk:1', { gain: 0.4 });

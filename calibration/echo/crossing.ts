@@ -53,7 +53,7 @@ function pointsIn({ length }: Int16Array): number[] {
 export interface Listening {
   readonly clock: RunClock;
   readonly signal: AbortSignal;
-  /** A marker that is back this soon may be sidetone, so it counts only if it does not come a second time. */
+  /** A marker that is back this soon may be sidetone, so a second arrival is waited for. */
   readonly sidetoneWithinMs?: number;
 }
 

@@ -17,21 +17,28 @@ export interface EchoControl {
   timed(roundTripMs: number | null): void;
 }
 
+function sidetoneRemedy(withinMs: number): string {
+  return `What was heard within ${Math.round(withinMs)} ms cannot be told from sidetone. Check the call, and calibrate the interface with calibrate --device.`;
+}
+
 /** A stop, or the far end's hanging up, ends it with the markers so far. It fails if none came back. */
 export async function timeEcho(dialer: Dialer, repeats: number, control: EchoControl): Promise<void> {
-  const { signal: stop, sidetoneWithinMs, timed } = control;
+  const { signal: stop, sidetoneWithinMs = -Infinity, timed } = control;
   const [clock, ear, over] = [new RunClock(), new MarkerEar(), new AbortController()];
   const signal = AbortSignal.any([stop, over.signal]);
   const ended = (_by: string, reason: string): void => over.abort(reason);
   const line = await dialer.dial({ clock, recorder: NO_RECORDER, profile: 'clean', heard: ear.hear, ended }, signal);
   signal.addEventListener('abort', () => void line.hangUp());
   let done = 0;
+  let remedy = 'Check that it is an echo service, and not an agent.';
   try {
     await sleep(SETTLE_MS, undefined, { signal });
     for (let number = 0; done < repeats && (done > 0 || number < MOST_UNHEARD_AT_FIRST); number++) {
       const wasSteady = await line.watch?.();
       const heardMs = await timeCrossing(line, ear, number, { clock, signal, sidetoneWithinMs });
-      const roundTripMs = (await wasSteady?.()) === false ? undefined : heardMs;
+      const tooSoon = heardMs !== undefined && heardMs <= sidetoneWithinMs;
+      if (tooSoon) remedy = sidetoneRemedy(sidetoneWithinMs);
+      const roundTripMs = (await wasSteady?.()) === false || tooSoon ? undefined : heardMs;
       if (roundTripMs === undefined && done === 0) continue;
       done++;
       timed(roundTripMs ?? null);
@@ -42,8 +49,6 @@ export async function timeEcho(dialer: Dialer, repeats: number, control: EchoCon
     await line.hangUp();
   }
   if (done > 0) return;
-  const why = stop.aborted
-    ? 'It was stopped.'
-    : (over.signal.reason ?? 'Check that it is an echo service, and not an agent.');
+  const why = stop.aborted ? 'It was stopped.' : (over.signal.reason ?? remedy);
   throw new CallError(`No marker came back. ${why}`);
 }
