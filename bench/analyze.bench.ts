@@ -4,7 +4,7 @@ import { appendFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { joinSamples } from '../engine/audio/audio.ts';
 import { encodeWav } from '../engine/audio/wav.ts';
 import { isReported, type Report } from '../engine/report/schema.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { hostNow } from '../native/clock.ts';
 import { homePath } from '../native/home.ts';
 import { conversation } from '../test/support/conversation.ts';

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import type { InterfaceCalibration } from '../calibration/device/record.ts';
 import { residualsOf } from '../calibration/residuals.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { hostNow } from '../native/clock.ts';
 import { homePath } from '../native/home.ts';
 import { crossWire, RIG_RATE_HZ, type Rig, type Socket, withRig } from '../test/support/audio/rig.ts';

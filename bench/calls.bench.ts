@@ -2,7 +2,7 @@
 import { sweepDelaysMs } from '../calibration/delays.ts';
 import type { Calibration } from '../calibration/record.ts';
 import { residualsOf } from '../calibration/residuals.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { homePath } from '../native/home.ts';
 import { type Finished, startTurnscope, turnscope } from './cli.ts';
 import { report } from './row.ts';

@@ -1,7 +1,7 @@
 // The proof of the SIP cases, and stop times against programmed delays. It takes about three minutes.
 import { isReportedTrial, isStop, type Trial } from '../engine/barge-in/schema.ts';
 import type { CaseVerdict } from '../engine/cases/schema.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { startTurnscope, turnscope } from './cli.ts';
 import { report } from './row.ts';
 

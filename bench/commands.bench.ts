@@ -1,6 +1,6 @@
 // How soon the command line answers, beside Node doing nothing.
 import { spawnSync } from 'node:child_process';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { hostNow } from '../native/clock.ts';
 import { homePath } from '../native/home.ts';
 import { packageFile } from '../native/package-files.ts';

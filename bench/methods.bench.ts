@@ -1,7 +1,7 @@
 // How far off the usual methods are, beside Turnscope's analysis of a capture of the same calls.
 import { writeFileSync } from 'node:fs';
 import { isReported, type Report } from '../engine/report/schema.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { NS_PER_MS } from '../engine/time.ts';
 import { homePath } from '../native/home.ts';
 import { captureBytes } from '../test/support/pcap.ts';

@@ -7,7 +7,7 @@ import { encodeWav } from '../engine/audio/wav.ts';
 import { openRun, readCall } from '../engine/capture/run-reader.ts';
 import { PROFILE_NAMES } from '../engine/network/profiles.ts';
 import type { Report } from '../engine/report/schema.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { NS_PER_MS } from '../engine/time.ts';
 import { homePath } from '../native/home.ts';
 import { startBaresip, startTrunk } from '../test/support/peers.ts';

@@ -5,7 +5,7 @@ import { seededRandom } from '../engine/random.ts';
 import { htmlPage } from '../engine/report/page/html-page.ts';
 import { withMeasurements } from '../engine/report/results.ts';
 import type { Report } from '../engine/report/schema.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { homePath } from '../native/home.ts';
 import { blankPage, launchBrowser, showReport } from '../test/support/browser.ts';
 import { conversation } from '../test/support/conversation.ts';

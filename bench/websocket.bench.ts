@@ -2,7 +2,7 @@
 import { sweepDelaysMs } from '../calibration/delays.ts';
 import { residualsOf } from '../calibration/residuals.ts';
 import type { Report } from '../engine/report/schema.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { homePath } from '../native/home.ts';
 import { withConnector } from '../test/support/connector.ts';
 import { startTurnscope, turnscope } from './cli.ts';

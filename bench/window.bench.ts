@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { _electron, type Page } from 'playwright-core';
 import type { Calibration } from '../calibration/record.ts';
 import { storedCalibrations } from '../calibration/store.ts';
-import { percentile } from '../engine/report/statistics.ts';
+import { percentile } from '../engine/statistics.ts';
 import { findElectron } from '../native/electron.ts';
 import { homePath } from '../native/home.ts';
 import { ensureDisplay, goTo, openWindow } from '../test/support/window.ts';

@@ -2,7 +2,7 @@
 import { mean } from 'simple-statistics';
 import { STANDARD_SETTINGS } from '../engine/analysis/settings.ts';
 import { meanDelayMs, type Profile } from '../engine/network/profiles.ts';
-import { tidy } from '../engine/report/statistics.ts';
+import { tidy } from '../engine/statistics.ts';
 import type { ChannelCheck, Point } from './record.ts';
 
 /** By chance, a mean strays this many standard errors once in 150,000 sweeps. */

@@ -3,7 +3,7 @@ import { analyseCall } from '../engine/analysis/analyse-call.ts';
 import { STANDARD_SETTINGS } from '../engine/analysis/settings.ts';
 import type { ReportedTurn } from '../engine/analysis/turn.ts';
 import { openRun, readCall, readEvents } from '../engine/capture/run-reader.ts';
-import { tidy } from '../engine/report/statistics.ts';
+import { tidy } from '../engine/statistics.ts';
 import { NS_PER_MS } from '../engine/time.ts';
 import { pathsOf, type TurnPath } from './path.ts';
 import type { Point } from './record.ts';

@@ -3,7 +3,7 @@ import type { ClockError, InstrumentError } from '../engine/capture/instrument-e
 import { CallError } from '../engine/errors.ts';
 import { INSTRUMENT } from '../engine/instrument.ts';
 import { impairmentNamed } from '../engine/network/profiles.ts';
-import { percentile, tidy } from '../engine/report/statistics.ts';
+import { percentile, tidy } from '../engine/statistics.ts';
 import { thisHost } from '../engine/this-host.ts';
 import { channelFault, checkChannel } from './channel-check.ts';
 import { CALIBRATION_FORMAT, type Calibration, type Conditions, type Point, type Sweep } from './record.ts';

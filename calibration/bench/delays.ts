@@ -1,5 +1,5 @@
 // From the times that markers took, to what can be said of a phone.
-import { percentile, tidy } from '../../engine/report/statistics.ts';
+import { percentile, tidy } from '../../engine/statistics.ts';
 import type { Characterisation } from '../device/characterise.ts';
 import type { Interval, PhoneDelays } from './record.ts';
 

@@ -2,8 +2,8 @@
 import { appendFileSync } from 'node:fs';
 import type { CodecName } from '../../engine/audio/codecs.ts';
 import { PcapngWriter } from '../../engine/capture/pcapng-writer.ts';
-import { hostAndPort } from '../../engine/lines/host-address.ts';
 import { type Dialer, type Line, type LineContext, NO_RECORDER, type RecordedPacket } from '../../engine/lines/line.ts';
+import { hostAndPort } from '../../engine/network/host-address.ts';
 import { RunClock } from '../../engine/run-clock.ts';
 import { PRIVATE_FILE } from '../../native/home.ts';
 

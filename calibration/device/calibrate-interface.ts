@@ -4,7 +4,7 @@ import { floorDbov } from '../../engine/analysis/rumble.ts';
 import { CallError, InputError } from '../../engine/errors.ts';
 import { type FoundDevice, noReference, withPermissionAdvice } from '../../engine/lines/device/devices.ts';
 import { isClipping, peakOfSamples } from '../../engine/lines/device/level-check.ts';
-import { percentile, tidy } from '../../engine/report/statistics.ts';
+import { percentile, tidy } from '../../engine/statistics.ts';
 import { thisHost } from '../../engine/this-host.ts';
 import { durationMs } from '../../engine/time.ts';
 import { LONGEST_LOOP_MS, type LoopTake, takeLoop } from './loopback.ts';

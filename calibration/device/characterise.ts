@@ -2,8 +2,8 @@
 import type { InstrumentError } from '../../engine/capture/instrument-error.ts';
 import type { FoundDevice } from '../../engine/lines/device/devices.ts';
 import type { DeviceSetup } from '../../engine/lines/device/options.ts';
-import { tidy } from '../../engine/report/statistics.ts';
 import { milliseconds } from '../../engine/report/words.ts';
+import { tidy } from '../../engine/statistics.ts';
 import { durationMs } from '../../engine/time.ts';
 import { isFresh, storedIn, storeIn } from '../store.ts';
 import { type InterfaceCalibration, interfaceCalibrationSchema } from './record.ts';

@@ -1,7 +1,7 @@
 // What one opening's loop says, from its recording alone.
 import { linearRegression } from 'simple-statistics';
 import type { DeviceSetup } from '../../engine/lines/device/options.ts';
-import { percentile } from '../../engine/report/statistics.ts';
+import { percentile } from '../../engine/statistics.ts';
 import { durationMs, samplesIn } from '../../engine/time.ts';
 import type { Arrival, LoopTake } from './loopback.ts';
 

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Audio } from '../../engine/audio/audio.ts';
 import type { Line } from '../../engine/lines/line.ts';
-import { percentile } from '../../engine/report/statistics.ts';
 import type { RunClock } from '../../engine/run-clock.ts';
+import { percentile } from '../../engine/statistics.ts';
 import { afterMs, afterSamples, msBetween, NS_PER_S, type Ns, samplesIn } from '../../engine/time.ts';
 import { HeardAudio } from '../responder/heard-audio.ts';
 import { findMarker, markerSamples } from './marker.ts';

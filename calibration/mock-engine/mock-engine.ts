@@ -1,10 +1,10 @@
 // A server for the OpenAI Realtime protocol with no model in it. Its latency is programmed, and logged.
 import { InputError } from '../../engine/errors.ts';
-import { bareHost } from '../../engine/lines/host-address.ts';
 import { parseWebsocketUrl } from '../../engine/lines/websocket/dialer.ts';
 import { realtime } from '../../engine/lines/websocket/protocols/realtime.ts';
 import { SocketThread } from '../../engine/lines/websocket/socket-thread.ts';
 import { encode } from '../../engine/lines/websocket/wire-audio.ts';
+import { bareHost } from '../../engine/network/host-address.ts';
 import { RunClock } from '../../engine/run-clock.ts';
 import type { ResponderOptions } from '../responder/options.ts';
 import type { ResponderEvent } from '../responder/responder.ts';

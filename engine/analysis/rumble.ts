@@ -1,5 +1,5 @@
 import { type Audio, toSample } from '../audio/audio.ts';
-import { percentile } from '../report/statistics.ts';
+import { percentile } from '../statistics.ts';
 import { samplesIn } from '../time.ts';
 import { Envelope } from './envelope.ts';
 import { levelDbov } from './levels.ts';

@@ -11,7 +11,7 @@ import { joined, lengthOf, type Span } from '../analysis/spans.ts';
 import type { LineLevels } from '../analysis/thresholds.ts';
 import { frameAt, frameEnd, stampOf } from '../analysis/timeline.ts';
 import type { CallTracks, Interjection } from '../capture/track.ts';
-import { tidy } from '../report/statistics.ts';
+import { tidy } from '../statistics.ts';
 import { afterMs, durationMs, msBetween, type Ns } from '../time.ts';
 import { type Discard, type ReportedTrial, SILENCE_MS, STOPPED_MS } from './schema.ts';
 

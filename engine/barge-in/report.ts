@@ -1,5 +1,5 @@
 // The answers of a run's calls become the `barge_in` member of its report.
-import { distribution, tally, tidy } from '../report/statistics.ts';
+import { distribution, tally, tidy } from '../statistics.ts';
 import type { Answers, Cut } from './answers.ts';
 import { cutShortUnderMs } from './control.ts';
 import {

@@ -2,7 +2,6 @@
 import { boundOf, type Conditions } from '../report/bound.ts';
 import { type Block, type Fact, facts, table, text } from '../report/document.ts';
 import type { Bound } from '../report/schema.ts';
-import { distribution, tally } from '../report/statistics.ts';
 import {
   capitalised,
   counted,
@@ -13,6 +12,7 @@ import {
   percent,
   type Words,
 } from '../report/words.ts';
+import { distribution, tally } from '../statistics.ts';
 import {
   type BargeIn,
   type Discard,

@@ -3,7 +3,7 @@ import { dbovOfPower, powerOfDbov } from '../analysis/levels.ts';
 import { lostSamplesIn } from '../analysis/packets.ts';
 import { roughSoundsIn } from '../analysis/sounds.ts';
 import { stampOf } from '../analysis/timeline.ts';
-import { tidy } from '../report/statistics.ts';
+import { tidy } from '../statistics.ts';
 import { durationMs, NS_PER_MS } from '../time.ts';
 import type { StreamFindings } from './findings-schema.ts';
 import type { Frames, Track } from './track.ts';

@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { audioFormatOf, unreadFormatOf } from '../audio/read-audio.ts';
 import { explain, InputError } from '../errors.ts';
-import { grouped } from '../report/statistics.ts';
+import { grouped } from '../statistics.ts';
 import { headOf } from './file-bytes.ts';
 import type { RecordingInput } from './foreign/recording.ts';
 import { isCapture } from './pcap/records.ts';

@@ -1,6 +1,6 @@
 // A case's verdict, as `cases --json` prints it and the exports hold it.
 import * as z from 'zod';
-import { grouped } from '../report/statistics.ts';
+import { grouped } from '../statistics.ts';
 
 export const CASE_SCHEMA = 'turnscope-case/1';
 /** The reference responder's behaviour when it has no fault. */

@@ -1,8 +1,8 @@
 // Verdicts in words, for the terminal, the window and every export.
 import type { Verdict } from '../report/check/outcome.ts';
 import { type Block, type Fact, facts, section, type Tone, text, title } from '../report/document.ts';
-import { grouped } from '../report/statistics.ts';
 import { counted } from '../report/words.ts';
+import { grouped } from '../statistics.ts';
 import { type CaseVerdict, GOOD } from './schema.ts';
 
 export const VERDICT_TONES: Record<Verdict, Tone> = { pass: 'good', fail: 'bad', inconclusive: 'caution' };

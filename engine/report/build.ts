@@ -8,6 +8,7 @@ import { bargeInOf } from '../barge-in/report.ts';
 import { instrumentErrorSchema } from '../capture/instrument-error.ts';
 import { collated } from '../cases/schema.ts';
 import { INSTRUMENT } from '../instrument.ts';
+import { grouped, tidy } from '../statistics.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
 import { breakdownsOf } from '../traces/waterfalls/evidence.ts';
 import { sameReplyNotes } from '../traces/waterfalls/same-reply.ts';
@@ -15,7 +16,6 @@ import { boundOf, type Conditions } from './bound.ts';
 import { type CallRecord, type JudgedCall, NO_CODEC, type ReportContext } from './context.ts';
 import { isInexact, summarise } from './results.ts';
 import { type Measurement, REPORT_SCHEMA, type Report } from './schema.ts';
-import { grouped, tidy } from './statistics.ts';
 import { REFERENCE_POINT_WORDS } from './words.ts';
 
 export function measurementId(call: number, turn: number): string {

@@ -1,6 +1,6 @@
 // How much a wait changed from one run to another, with a 95% bootstrap interval.
 import { seededRandom } from '../random.ts';
-import { ascending, grouped, nearestRank, percentile } from './statistics.ts';
+import { ascending, grouped, nearestRank, percentile } from '../statistics.ts';
 import type { Wait } from './waits.ts';
 
 export const LEAST_TURNS = 10;

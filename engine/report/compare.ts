@@ -1,10 +1,11 @@
 // Two reports side by side: first whether they describe the same event, and only then which is faster.
+
+import { tidy } from '../statistics.ts';
 import { errorBarMs } from './bound.ts';
 import { type Change, changeInMedian, LEAST_TURNS, medianChange, medianOf, pairedDifferences } from './change.ts';
 import { type Difference, differences } from './comparability.ts';
 import type { AnyReport } from './foreign.ts';
 import type { Bound } from './schema.ts';
-import { tidy } from './statistics.ts';
 import { boundOfConditions, unanswered, type Wait, waitsOf } from './waits.ts';
 import { CLOCKS, type Clock } from './words.ts';
 

@@ -5,6 +5,7 @@ import type { Trial } from '../barge-in/schema.ts';
 import type { ClockError, InstrumentError } from '../capture/instrument-error.ts';
 import { type CaseVerdict, collated } from '../cases/schema.ts';
 import { InputError } from '../errors.ts';
+import { grouped } from '../statistics.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
 import type { Breakdown } from '../traces/breakdown.ts';
 import { pooledBreakdowns } from '../traces/waterfalls/evidence.ts';
@@ -14,7 +15,6 @@ import { type Difference, differences, differenceWords } from './comparability.t
 import { NO_CODEC } from './context.ts';
 import { isInexact, withMeasurements } from './results.ts';
 import { isReported, kindOfRun, type Report } from './schema.ts';
-import { grouped } from './statistics.ts';
 
 function obstacles(a: Report, b: Report): Difference[] {
   if (kindOfRun(a) !== kindOfRun(b)) return [{ what: 'kind', a: kindOfRun(a), b: kindOfRun(b), forbids: 'pooling' }];

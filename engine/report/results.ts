@@ -1,5 +1,6 @@
 // From turns to distributions, with the whole denominator.
 import type { DiscardReason, TurnFlag } from '../analysis/turn.ts';
+import { distribution, grouped, tally } from '../statistics.ts';
 import { boundOf, boundReasons, type Conditions } from './bound.ts';
 import {
   type Bound,
@@ -9,7 +10,6 @@ import {
   type ReportedMeasurement,
   type Results,
 } from './schema.ts';
-import { distribution, grouped, tally } from './statistics.ts';
 
 /** Discards that are the measuring host's doing, and say nothing of the agent. */
 export const HOST_DISCARDS: readonly DiscardReason[] = ['tx_pacing_deviation', 'audio_glitch'];

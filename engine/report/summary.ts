@@ -4,11 +4,11 @@ import type { DiscardReason, TurnFlag } from '../analysis/turn.ts';
 import { isStop } from '../barge-in/schema.ts';
 import { bargeInCounts, bargeInFigures } from '../barge-in/summary.ts';
 import { casesSummary } from '../cases/summary.ts';
+import { percentile, tally } from '../statistics.ts';
 import { breakdownSummary } from '../traces/document.ts';
 import { NO_CODEC } from './context.ts';
 import { type Block, type Fact, facts, section, table, text, title } from './document.ts';
 import { type Distribution, isReported, type Report, type Results } from './schema.ts';
-import { percentile, tally } from './statistics.ts';
 import { streamSummary } from './stream-summary.ts';
 import {
   ANSWER_SOURCE_WORDS,

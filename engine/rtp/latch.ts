@@ -1,5 +1,5 @@
-import { hostAndPort, scopeOf } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import { hostAndPort, scopeOf } from '../network/host-address.ts';
 import type { Ns } from '../time.ts';
 import { type RtpFields, sequenceStep } from './packet.ts';
 

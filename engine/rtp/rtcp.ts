@@ -4,7 +4,7 @@
 // |                        SSRC of sender                         |
 // |  200 only: NTP time (8), RTP timestamp, packets, octets       |
 // |  RC × SSRC, loss, highest sequence, jitter, LSR, DLSR         |
-import { percentile, tidy } from '../report/statistics.ts';
+import { percentile, tidy } from '../statistics.ts';
 import { datagramKind, uint16At, uint32At } from './packet.ts';
 
 const SENDER_REPORT = 200;

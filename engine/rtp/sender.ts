@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import type { TimedSocket } from '../../native/media/media-loop.ts';
 import { CODECS, type Encoder } from '../audio/codecs.ts';
+import { Mixer } from '../audio/mixer.ts';
 import type { Endpoint, LineContext, Playback } from '../lines/line.ts';
-import { Mixer } from '../lines/mixer.ts';
 import { afterMs, msBetween, NS_PER_S, type Ns, samplesIn } from '../time.ts';
 import { keyPressPayloads } from './key-presses.ts';
 import type { Media } from './media.ts';

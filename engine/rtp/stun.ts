@@ -5,8 +5,8 @@ import ipaddr from 'ipaddr.js';
 import { hostNow } from '../../native/clock.ts';
 import type { TimedSocket } from '../../native/media/media-loop.ts';
 import { CallError } from '../errors.ts';
-import { resolveHost } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import { resolveHost } from '../network/host-address.ts';
 import { uint16At } from './packet.ts';
 
 const BINDING_REQUEST = [0x00, 0x01, 0x00, 0x00, 0x21, 0x12, 0xa4, 0x42];

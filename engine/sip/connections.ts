@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
-import { hostAndPort, numericAddress } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import { hostAndPort, numericAddress } from '../network/host-address.ts';
 import { dropped, type Flow, type FlowEvents, type TlsIdentity, unreachable } from './flow.ts';
 import { MAX_MESSAGE_BYTES, SipFramer } from './framer.ts';
 import type { Hop } from './locate.ts';

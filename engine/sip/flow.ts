@@ -1,7 +1,7 @@
 // A flow carries whole messages between two transport addresses (RFC 5626 §2.1).
 import { CallError } from '../errors.ts';
-import { hostAndPort } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import { hostAndPort } from '../network/host-address.ts';
 import { isEncrypted, type Transport } from './uri.ts';
 
 export interface Flow {

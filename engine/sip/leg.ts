@@ -12,7 +12,7 @@ import {
   UserAgentServer,
 } from 'sip.js/lib/core/index.js';
 import { CallError } from '../errors.ts';
-import { hostAndPort } from '../lines/host-address.ts';
+import { hostAndPort } from '../network/host-address.ts';
 import { type Content, coreBody, createCore, EXTENSIONS, originalOf, toCore } from './core.ts';
 import { Authenticator, type Credentials } from './digest.ts';
 import { type Flow, placeOf, UnreachableError } from './flow.ts';

@@ -2,8 +2,8 @@
 import type { SrvRecord } from 'node:dns';
 import dns from 'node:dns/promises';
 import { CallError } from '../errors.ts';
-import { numericAddress } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import { numericAddress } from '../network/host-address.ts';
 import { parameter } from './message.ts';
 import { DEFAULT_PORTS, type SipUri, type Transport } from './uri.ts';
 

@@ -1,8 +1,8 @@
 // The sockets and connections that calls share, and the sorting of messages by Call-ID.
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { localAddressToward } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import { localAddressToward } from '../network/host-address.ts';
 import { type ConnectionSetting, connect, serve } from './connections.ts';
 import { type Flow, placeOf, type TlsIdentity, UnreachableError } from './flow.ts';
 import { Leg } from './leg.ts';

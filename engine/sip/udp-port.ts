@@ -1,7 +1,7 @@
 import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
-import { isWildcard, localAddressToward } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import { isWildcard, localAddressToward } from '../network/host-address.ts';
 import type { Flow, FlowEvents } from './flow.ts';
 
 export interface UdpPort {

@@ -1,8 +1,8 @@
 // The layer between sip.js and the network, for one Call-ID: real addresses, routing and retransmission.
 import { randomBytes } from 'node:crypto';
 import { type HostNs, hostNow } from '../../native/clock.ts';
-import { hostAndPort, numericAddress, scopeOf } from '../lines/host-address.ts';
 import type { Endpoint } from '../lines/line.ts';
+import { hostAndPort, numericAddress, scopeOf } from '../network/host-address.ts';
 import { ALLOWED_METHODS } from './core.ts';
 import { type Flow, unreachable } from './flow.ts';
 import {

@@ -1,8 +1,8 @@
 // A trace, and a run's waterfalls, as a reader meets them in the terminal or in Markdown.
 import { type Block, facts, section, table, text, title } from '../report/document.ts';
 import type { Bound } from '../report/schema.ts';
-import { grouped, percentile } from '../report/statistics.ts';
 import { counted, figure, milliseconds, percent, signed } from '../report/words.ts';
+import { grouped, percentile } from '../statistics.ts';
 import type { Breakdown } from './breakdown.ts';
 import { UNIX_MS_FROM } from './quantities.ts';
 import { type Spread, type StageSummary, TRACE_OUTCOMES, type Trace } from './schema.ts';

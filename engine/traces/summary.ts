@@ -1,4 +1,4 @@
-import { nearestRank } from '../report/statistics.ts';
+import { nearestRank } from '../statistics.ts';
 import type { Spread, StageSummary, Stages, Trace, TraceTurn } from './schema.ts';
 import { TRACE_OUTCOMES } from './schema.ts';
 

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../engine/errors.ts';
-import { isThisMachine } from '../../engine/lines/host-address.ts';
+import { isThisMachine } from '../../engine/network/host-address.ts';
 import { sha256Of } from '../../engine/sha256.ts';
 import { writeWhole } from '../../native/files.ts';
 import { homeFolder, homePath } from '../../native/home.ts';

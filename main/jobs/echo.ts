@@ -3,7 +3,7 @@ import { ECHO_FORMAT } from '../../calibration/echo/record.ts';
 import { storeEcho } from '../../calibration/echo/stored.ts';
 import { timeEcho } from '../../calibration/echo/time-echo.ts';
 import { validated } from '../../engine/errors.ts';
-import { percentile, tidy } from '../../engine/report/statistics.ts';
+import { percentile, tidy } from '../../engine/statistics.ts';
 import { thisHost } from '../../engine/this-host.ts';
 import { requireAuthorisation } from './conduct.ts';
 import { type EchoEvent, type EchoOptions, type EchoPath, echoOptionsSchema } from './device-options.ts';

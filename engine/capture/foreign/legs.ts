@@ -1,5 +1,5 @@
 // Pairs streams into the two directions of a call, by its SDP or, without one, by their addresses.
-import { grouped } from '../../report/statistics.ts';
+import { grouped } from '../../statistics.ts';
 import { NS_PER_S, type Ns } from '../../time.ts';
 import { endpointText, type Path } from '../pcap/datagrams.ts';
 import { type Dialog, type DialogMessage, opensCall, type Side } from './dialogs.ts';

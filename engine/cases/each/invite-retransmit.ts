@@ -1,6 +1,6 @@
-import { grouped } from '../../report/statistics.ts';
 import { formatSipMessage } from '../../sip/message.ts';
 import { T1_MS } from '../../sip/retransmitter.ts';
+import { grouped } from '../../statistics.ts';
 import type { Case } from '../case.ts';
 import { answered, invitation, notAnswered, toTagOf } from '../judging/exchanges.ts';
 import { fail, inconclusive, pass } from '../judging/judgement.ts';

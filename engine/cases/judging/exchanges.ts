@@ -1,7 +1,8 @@
 // The SIP of a call, as requests with their responses.
-import { grouped } from '../../report/statistics.ts';
+
 import { header, parameter, type SipRequest, type SipResponse, sdpIn } from '../../sip/message.ts';
 import { type AudioDescription, readSdp } from '../../sip/sdp.ts';
+import { grouped } from '../../statistics.ts';
 import { RESPONSE_MS } from '../limits.ts';
 import type { CaseRecord, Side, SipPacket } from '../record.ts';
 import { cutShort, fail, inconclusive, neverCame, spanInWords } from './judgement.ts';

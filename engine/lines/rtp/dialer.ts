@@ -1,7 +1,7 @@
 import { CODECS, type CodecName } from '../../audio/codecs.ts';
 import { InputError } from '../../errors.ts';
+import { localAddressToward, resolveHost } from '../../network/host-address.ts';
 import { RtpSession, type SessionOptions } from '../../rtp/session.ts';
-import { localAddressToward, resolveHost } from '../host-address.ts';
 import type { Dialer } from '../line.ts';
 import { bareLine, PTIME_MS, parseRtpUrl, type RtpLine } from './line.ts';
 

@@ -4,10 +4,10 @@ import { type HostNs, hostNow } from '../../../native/clock.ts';
 import { MediaLoop, type SocketOwner, type TimedSocket } from '../../../native/media/media-loop.ts';
 import { CODECS } from '../../audio/codecs.ts';
 import { InputError } from '../../errors.ts';
+import { hostAndPort, resolveHost } from '../../network/host-address.ts';
 import type { PayloadFormat } from '../../rtp/media.ts';
 import { blankHeader, readRtp } from '../../rtp/packet.ts';
 import { RtpSession, type SessionOptions } from '../../rtp/session.ts';
-import { hostAndPort, resolveHost } from '../host-address.ts';
 import type { Endpoint, Listener } from '../line.ts';
 import { bareLine, PTIME_MS, parseRtpUrl, type RtpLine } from './line.ts';
 

@@ -1,5 +1,6 @@
 import { CODECS } from '../../audio/codecs.ts';
 import { CallError, InputError } from '../../errors.ts';
+import { isThisMachine } from '../../network/host-address.ts';
 import type { SessionOptions } from '../../rtp/session.ts';
 import { briefly } from '../../sip/call.ts';
 import { UnreachableError } from '../../sip/flow.ts';
@@ -11,7 +12,6 @@ import type { Registration } from '../../sip/registration.ts';
 import { blankSecrets } from '../../sip/secrets.ts';
 import { SipStack } from '../../sip/stack.ts';
 import { isEncrypted, parseSipUri, readSipUri, type SipUri } from '../../sip/uri.ts';
-import { isThisMachine } from '../host-address.ts';
 import type { Dialer, LineContext } from '../line.ts';
 import { callerFor, credentialsFor, customHeaders, proxyFor, tlsIdentity } from './account.ts';
 import { type CallBehaviour, SipLine } from './line.ts';

@@ -2,6 +2,7 @@
 import { randomInt } from 'node:crypto';
 import { CODECS, type CodecName, codecNamed } from '../../audio/codecs.ts';
 import { CallError } from '../../errors.ts';
+import { isThisMachine, isWildcard, resolveHost, scopeOf } from '../../network/host-address.ts';
 import type { Media, PayloadFormat } from '../../rtp/media.ts';
 import type { RtpSession } from '../../rtp/session.ts';
 import type { Negotiator } from '../../sip/call.ts';
@@ -13,7 +14,6 @@ import {
   type SdpFormat,
   writeSdp,
 } from '../../sip/sdp.ts';
-import { isThisMachine, isWildcard, resolveHost, scopeOf } from '../host-address.ts';
 import type { Endpoint } from '../line.ts';
 import { PTIME_MS } from '../rtp/line.ts';
 import { KeyExchange } from './key-exchange.ts';

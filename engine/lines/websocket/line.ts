@@ -1,6 +1,6 @@
+import { Mixer } from '../../audio/mixer.ts';
 import { afterMs, msBetween, type Ns, samplesIn } from '../../time.ts';
 import type { Line, LineContext, Playback } from '../line.ts';
-import { Mixer } from '../mixer.ts';
 import type { Connection } from './connection.ts';
 import { PlayQueue } from './play-queue.ts';
 import { FRAME_MS, type Meaning, type Voice } from './protocol.ts';

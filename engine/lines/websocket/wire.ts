@@ -5,7 +5,7 @@ import type { Duplex } from 'node:stream';
 import { connect as connectTls } from 'node:tls';
 import { WebSocket, WebSocketServer } from 'ws';
 import { StampedStream } from '../../../native/tcp/stamped-stream.ts';
-import { bareHost } from '../host-address.ts';
+import { bareHost } from '../../network/host-address.ts';
 import { MAX_MESSAGE_MB } from './socket-messages.ts';
 
 export interface Wire {

@@ -1,9 +1,9 @@
 // [barge-in.PROFILE.KIND]: limits on how often and how soon the agent stops.
 import { HOST_DISCARDS, isReportedTrial, isStop, type Kind, type Trial } from '../../barge-in/schema.ts';
+import { percentile } from '../../statistics.ts';
 import { errorBarMs } from '../bound.ts';
 import { profileOf } from '../compare.ts';
 import type { AnyReport } from '../foreign.ts';
-import { percentile } from '../statistics.ts';
 import { boundOfConditions, type Wait } from '../waits.ts';
 import { counted, milliseconds, percent } from '../words.ts';
 import { judgeFigure } from './latency.ts';

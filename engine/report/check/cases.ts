@@ -1,8 +1,8 @@
 // [cases]: every case that was run must pass in every repeat, but for those that the policy allows to fail.
 import type { CaseVerdict } from '../../cases/schema.ts';
 import { countsInWords, isProof, verdictWord, worstOf } from '../../cases/summary.ts';
+import { grouped } from '../../statistics.ts';
 import type { AnyReport } from '../foreign.ts';
-import { grouped } from '../statistics.ts';
 import { type LimitOutcome, noData } from './outcome.ts';
 import type { Policy } from './policy.ts';
 

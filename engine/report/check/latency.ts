@@ -1,9 +1,10 @@
 // [latency.PROFILE]: limits on the clocks, and on the turns that have no honest figure.
+
+import { percentile } from '../../statistics.ts';
 import { profileOf } from '../compare.ts';
 import type { AnyReport } from '../foreign.ts';
 import { HOST_LIMITED_SHARE } from '../results.ts';
 import type { Bound } from '../schema.ts';
-import { percentile } from '../statistics.ts';
 import { boundOfConditions, lostByHost, unanswered, waitsOf, wholeErrorBarMs } from '../waits.ts';
 import { CLOCKS, type Clock, counted, milliseconds, percent } from '../words.ts';
 import { type LimitOutcome, noData } from './outcome.ts';

@@ -1,6 +1,7 @@
 // A check for people, and for a CI server's test view.
+
+import { grouped } from '../../statistics.ts';
 import { type Block, facts, section, type Tone, table, text, title } from '../document.ts';
-import { grouped } from '../statistics.ts';
 import { denominatorWords } from '../summary.ts';
 import { counted } from '../words.ts';
 import type { CheckResult, LimitOutcome, Verdict } from './outcome.ts';

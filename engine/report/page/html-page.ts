@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../../../native/package-files.ts';
 import type { CallTracks } from '../../capture/track.ts';
-import { grouped } from '../statistics.ts';
+import { grouped } from '../../statistics.ts';
 import { markedIn } from './boundaries.ts';
 import { embedCalls } from './embed-calls.ts';
 import { callElement, DATA_ELEMENT, type Findings, PAGE_FORMAT, type PageData } from './page-data.ts';

@@ -1,7 +1,7 @@
 // What a call's own capture shows of where its waits went. It is small, so the tracks need not be kept.
 import type { CallAnalysis, ReportedTurn } from '../../analysis/turn.ts';
 import type { CallTracks } from '../../capture/track.ts';
-import { grouped, tidy } from '../../report/statistics.ts';
+import { grouped, tidy } from '../../statistics.ts';
 import type { Breakdown, Waterfall } from '../breakdown.ts';
 import { summariseStages } from '../summary.ts';
 import { connectorWaterfall } from './connector-stages.ts';

@@ -4,7 +4,7 @@ import type { CallTracks } from '../../capture/track.ts';
 import { InputError } from '../../errors.ts';
 import { withMeasurements } from '../../report/results.ts';
 import { isReported, type Measurement, type Report, type ReportedMeasurement } from '../../report/schema.ts';
-import { grouped, tidy } from '../../report/statistics.ts';
+import { grouped, tidy } from '../../statistics.ts';
 import { msBetween, NS_PER_MS } from '../../time.ts';
 import { type Breakdown, REMAINDER, type Waterfall } from '../breakdown.ts';
 import type { Trace, TraceTurn } from '../schema.ts';

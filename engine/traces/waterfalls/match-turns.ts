@@ -1,7 +1,7 @@
 // Which of a trace's turns are which of a run's. The two clocks may differ by any offset, but not in their pattern.
 import { firstIndexWhere } from '../../analysis/timeline.ts';
 import { InputError } from '../../errors.ts';
-import { percentile } from '../../report/statistics.ts';
+import { percentile } from '../../statistics.ts';
 
 /** How much the agent's idea of a turn's end may vary from turn to turn. */
 const TOLERANCE_MS = 750;

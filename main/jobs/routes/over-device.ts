@@ -4,7 +4,7 @@ import { InputError } from '../../../engine/errors.ts';
 import { findDevice } from '../../../engine/lines/device/devices.ts';
 import { createDeviceDialer } from '../../../engine/lines/device/endpoints.ts';
 import { checkLevels, type LevelCheck } from '../../../engine/lines/device/level-check.ts';
-import { tidy } from '../../../engine/report/statistics.ts';
+import { tidy } from '../../../engine/statistics.ts';
 import type { CallOptions } from '../measure-options.ts';
 import type { Route } from './route.ts';
 

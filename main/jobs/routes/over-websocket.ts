@@ -1,6 +1,5 @@
 import { sweepWebsocket, websocketConditions } from '../../../calibration/mock-engine/sweep.ts';
 import { instrumentError } from '../../../calibration/summary.ts';
-import { bareHost } from '../../../engine/lines/host-address.ts';
 import {
   createWebsocketDialer,
   parseWebsocketUrl,
@@ -9,6 +8,7 @@ import {
   wireFormatFor,
 } from '../../../engine/lines/websocket/dialer.ts';
 import { withoutSecrets } from '../../../engine/lines/websocket/secrets.ts';
+import { bareHost } from '../../../engine/network/host-address.ts';
 import type { CallOptions } from '../measure-options.ts';
 import { calibrated } from './calibrated.ts';
 import type { Route } from './route.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { percentile } from '../../../engine/report/statistics.ts';
+import { percentile } from '../../../engine/statistics.ts';
 import { byTurn, cumulative, histograms } from './series.ts';
 
 const timedOf = (figuresMs) =>

@@ -1,7 +1,7 @@
 // Figures as points to chart.
 import { type Bound, isReported, type Report, type ReportedMeasurement } from '../../../engine/report/schema.ts';
-import { grouped } from '../../../engine/report/statistics.ts';
 import { type Clock, counted, figure, milliseconds, percent } from '../../../engine/report/words.ts';
+import { grouped } from '../../../engine/statistics.ts';
 import type { Point } from '../../components/chart.tsx';
 import { roundStep } from '../../components/round-step.ts';
 import { turnName } from '../text.ts';

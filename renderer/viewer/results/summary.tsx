@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { type Bound, isReported, type Report } from '../../../engine/report/schema.ts';
-import { percentile } from '../../../engine/report/statistics.ts';
 import { headline } from '../../../engine/report/summary.ts';
 import {
   BOUND_WORDS,
@@ -10,6 +9,7 @@ import {
   milliseconds,
   REFERENCE_POINT_WORDS,
 } from '../../../engine/report/words.ts';
+import { percentile } from '../../../engine/statistics.ts';
 import { Badge } from '../../components/badge.tsx';
 import { Panel } from '../../components/panel.tsx';
 import { Notice } from '../../components/states.tsx';

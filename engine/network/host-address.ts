@@ -5,7 +5,7 @@ import { isIP, isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
 import { CallError } from '../errors.ts';
-import type { Endpoint } from './line.ts';
+import type { Endpoint } from '../lines/line.ts';
 
 /** A URL's host without the brackets of an IPv6 address. */
 export function bareHost(host: string): string {

@@ -1,6 +1,6 @@
 import type { SentPosition } from '../capture/events.ts';
+import type { Playback } from '../lines/line.ts';
 import { afterSamples, NS_PER_S, type Ns } from '../time.ts';
-import type { Playback } from './line.ts';
 
 interface Sound {
   samples: Int16Array;

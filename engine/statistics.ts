@@ -1,4 +1,4 @@
-import type { Distribution } from './schema.ts';
+import type { Distribution } from './report/schema.ts';
 
 const LEAST_FOR_P99 = 100;
 
