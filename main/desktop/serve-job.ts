@@ -53,6 +53,8 @@ export async function serveJob(table: JobTable, port: MessagePortMain, quitting:
   };
   const progress = (event: unknown): void => {
     if (events.push(event) === 1) setTimeout(flush, BATCH_MS);
+    // Audio is cut up so that each piece can travel by itself.
+    if (ArrayBuffer.isView(event)) flush();
   };
   const outcome = await run(table, message.data, { signal: AbortSignal.any([stop.signal, quitting]), progress });
   flush();

@@ -6,6 +6,7 @@ import { HeldInputs } from '../../engine/capture/held-inputs.ts';
 import { findInputs, type Input } from '../../engine/capture/inputs.ts';
 import { isRunFolder } from '../../engine/capture/run-folder.ts';
 import type { CallTracks } from '../../engine/capture/track.ts';
+import { sendInPieces, type TrackPiece } from '../../engine/capture/track-pieces.ts';
 import { InputError, validated } from '../../engine/errors.ts';
 import { isBundleName } from '../../engine/report/bundle/name.ts';
 import type { Report } from '../../engine/report/schema.ts';
@@ -79,11 +80,11 @@ export const openRun: Job<AnalyzeOptions, AnalyzeEvent, OpenResult> = async (inp
   }
 };
 
-export async function loadCall(input: z.input<typeof callSchema>): Promise<CallTracks> {
+export const loadCall: Job<z.input<typeof callSchema>, TrackPiece, CallTracks> = async (input, { progress }) => {
   const { handle, report, call } = validated(callSchema, input, 'Call');
   const { held, inputs, reports } = runOf(handle);
-  return held.tracksOf(inputs, reports[report], call);
-}
+  return sendInPieces(await held.tracksOf(inputs, reports[report], call), progress);
+};
 
 export const rejudge: Job<z.input<typeof rejudgeSchema>, AnalyzeEvent, Report[]> = async (input, control) => {
   const { handle, settings } = validated(rejudgeSchema, input, 'What if');

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Choices } from '../../../engine/capture/choices.ts';
+import { receiveInPieces } from '../../../engine/capture/track-pieces.ts';
 import type { AnalyzeOptions } from '../../../main/jobs/analyze-options.ts';
 import { ask, shell } from '../../app/bridge.ts';
 import { attempt, close, type Document, keyOf, openPaths, storeChanged, titles, toast } from '../../app/state.ts';
@@ -35,7 +36,10 @@ function OpenedView({ run, document, actions }: OpenedViewProps): JSX.Element {
     return {
       ...findings,
       title: titleOf(run, document.paths),
-      loadCall: (call, report) => ask('loadCall', { handle, report, call }),
+      loadCall: (call, report) =>
+        receiveInPieces((take) =>
+          ask('loadCall', { handle, report, call }, { progress: (pieces) => pieces.forEach(take) }),
+        ),
       rejudge: (settings) => ask('rejudge', { handle, settings }),
     };
   }, [run]);

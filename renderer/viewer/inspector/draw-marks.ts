@@ -46,9 +46,12 @@ export function drawMarkers(lane: Lane, markers: readonly Marker[], bottom: numb
 }
 
 /** Clamped just past the lane's edges, since a canvas loses precision far outside itself. */
+function edgeAt(lane: Lane, atNs: number): number {
+  return Math.max(lane.left - 9, Math.min(xOf(lane, atNs), lane.left + lane.width + 9));
+}
+
 function edgesOf(lane: Lane, { fromNs, toNs }: Span): number[] {
-  const clamp = (x: number): number => Math.max(lane.left - 9, Math.min(x, lane.left + lane.width + 9));
-  return [clamp(xOf(lane, Math.min(fromNs, toNs))), clamp(xOf(lane, Math.max(fromNs, toNs)))];
+  return [edgeAt(lane, Math.min(fromNs, toNs)), edgeAt(lane, Math.max(fromNs, toNs))];
 }
 
 function drawArrow(lane: Lane, from: number, to: number, y: number, colour: Colour): void {
@@ -74,18 +77,22 @@ export function drawBracket(lane: Lane, bracket: Bracket, y: number): void {
 /** The call's other figures, each with its text if that fits before the next. */
 export function drawWaits(lane: Lane, waits: readonly Wait[]): void {
   const y = lane.top + lane.height / 2;
-  const edges = waits.map((wait) => edgesOf(lane, wait));
-  const shownX = edges[waits.findIndex(({ open }) => !open)]?.[1] ?? -Infinity;
+  const right = lane.left + lane.width;
+  const shown = waits.find(({ open }) => !open);
+  const shownX = shown ? edgesOf(lane, shown)[1] : -Infinity;
+  const texts: { text: string; x: number }[] = [];
   clipped(lane, () => {
-    for (const [index, [from, to]] of edges.entries()) {
-      const { text, open } = waits[index];
-      if (!open || to < lane.left || from > lane.left + lane.width) continue;
-      box(lane, from, y - 2, Math.max(1, to - from), 4, 'line-strong');
-      const room = (edges[index + 1]?.[0] ?? lane.left + lane.width) - to;
+    lane.context.fillStyle = lane.palette['line-strong'];
+    waits.forEach(({ fromNs, toNs, text, open }, index) => {
+      const from = edgeAt(lane, Math.min(fromNs, toNs));
+      const to = edgeAt(lane, Math.max(fromNs, toNs));
+      if (!open || to < lane.left || from > right) return;
+      lane.context.fillRect(from, y - 2, Math.max(1, to - from), 4);
+      const room = (index + 1 < waits.length ? edgesOf(lane, waits[index + 1])[0] : right) - to;
       const covered = to >= shownX && to < shownX + BRACKET_TEXT_PX;
-      if (text && !covered && room > LEAST_ROOM_PX && room > tagWidth(lane, text))
-        write(lane, text, to + 5, y, 'muted');
-    }
+      if (text && !covered && room > LEAST_ROOM_PX && room > tagWidth(lane, text)) texts.push({ text, x: to + 5 });
+    });
+    for (const { text, x } of texts) write(lane, text, x, y, 'muted');
   });
 }
 

@@ -3,6 +3,7 @@ import type { Signal } from '../../../engine/capture/track.ts';
 import { type Colour, translucent } from '../../components/palette.ts';
 import { fillSkyline } from '../waveform/columns.ts';
 import { xOf } from '../waveform/draw-wave.ts';
+import type { Pyramid } from '../waveform/pyramid.ts';
 import { type Span, shareOf } from '../waveform/span.ts';
 import { box, heading, type Lane, line, tagWidth, upright, write } from './pen.ts';
 import { DELAY_STEPS_PER_MS, type Packets } from './scene.ts';
@@ -15,8 +16,10 @@ const CROSS_PX = 8;
 function columnsOf(lane: Lane, { placed, delays, losses }: Packets): { delays: Int16Array; losses: Int16Array } {
   const { span, width } = lane;
   const [first, end] = placed.framesIn(span);
-  if (end - first > width / 3)
-    return { delays: placed.ofFrames(delays, span, width).highs, losses: placed.ofFrames(losses, span, width).highs };
+  if (end - first > width / 3) {
+    const worst = (values: Pyramid): Int16Array => placed.ofFrames(values, span, width).highs;
+    return { delays: worst(delays), losses: losses.most(first, end) > 0 ? worst(losses) : new Int16Array(width) };
+  }
   // There is room for a bar for each packet, with a gap after it.
   const columns = { delays: new Int16Array(width).fill(-1), losses: new Int16Array(width) };
   const columnOf = (ns: number): number => Math.round(shareOf(span, ns) * width);

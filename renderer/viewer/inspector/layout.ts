@@ -22,13 +22,24 @@ export function layoutOf({ width, height }: Size, scene: CallScene, showLevel: b
   const free = Math.max(90, height - sent - received - signals - ruler - labels - brackets);
   const level = showLevel ? Math.round(free * 0.42) : 0;
   const caller = Math.round((free - level) * 0.44);
-  const heights = { ruler, labels, caller, brackets, agent: free - level - caller, level, sent, received, signals };
   let bottom = 0;
-  const bands = Object.entries(heights).map(([name, height]) => {
+  const band = (height: number): Band => {
     bottom += height;
-    return [name, { top: bottom - height, height }];
-  });
-  return { ...Object.fromEntries(bands), left: GUTTER_PX, width: Math.max(1, Math.round(width) - GUTTER_PX) };
+    return { top: bottom - height, height };
+  };
+  return {
+    ruler: band(ruler),
+    labels: band(labels),
+    caller: band(caller),
+    brackets: band(brackets),
+    agent: band(free - level - caller),
+    level: band(level),
+    sent: band(sent),
+    received: band(received),
+    signals: band(signals),
+    left: GUTTER_PX,
+    width: Math.max(1, Math.round(width) - GUTTER_PX),
+  };
 }
 
 export function inBand({ top, height }: Band, y: number): boolean {

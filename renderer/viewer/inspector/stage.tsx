@@ -83,8 +83,9 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
   }
 
   function play(): void {
-    const awayFromFocus = lengthNs(view.span) > 1.5 * lengthNs(focus) || !holds(focus, instantAt(view.span, 0.5));
-    const span: Span = selection ?? (awayFromFocus ? view.span : focus);
+    const inView = view.goal();
+    const awayFromFocus = lengthNs(inView) > 1.5 * lengthNs(focus) || !holds(focus, instantAt(inView, 0.5));
+    const span: Span = selection ?? (awayFromFocus ? inView : focus);
     latest.playedFromNs = span.fromNs;
     player.play(soundOf(scene.caller, span), soundOf(scene.played, span));
   }
@@ -121,10 +122,15 @@ export function Stage({ exhibit, tracks, noun, steps, audioNote, zoom, onThresho
     ...lanes,
     showLevel: lanes.showLevel && hasAudio,
   };
+  // It stays as it is while the view moves, so a command must ask for the view as it runs.
+  const toolbar = useMemo(
+    () => <StageToolbar commands={commands} state={state} noun={noun} />,
+    [scene, marks, steps, noun, cursors, lanes, playheadNs === undefined],
+  );
   const label = [`Waveforms of ${exhibit.title}`, ...marks.brackets.map(({ text }) => text)].join('; ');
   return (
     <div class="stage" ref={frame}>
-      <StageToolbar commands={commands} state={state} noun={noun} />
+      {toolbar}
       <Scope
         state={state}
         label={label}

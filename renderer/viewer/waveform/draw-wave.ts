@@ -14,7 +14,7 @@ export interface Plot {
 
 export const FULL_SCALE = 32768;
 const LEAST_SCALE = 64;
-const LINES_FROM_PX_A_SAMPLE = 0.5;
+const CLOSE_FROM_PX_A_SAMPLE = 0.5;
 const DOTS_FROM_PX_A_SAMPLE = 6;
 
 export function xOf({ span, left, width }: Plot, instantNs: number): number {
@@ -34,32 +34,46 @@ export function clipped({ context, left, top, width, height }: Plot, draw: () =>
   context.restore();
 }
 
-export function showsSamples({ span, width }: Plot, track: PlacedTrack): boolean {
-  return (width * track.sampleNs) / lengthNs(span) >= LINES_FROM_PX_A_SAMPLE;
+function pixelsEach({ span, width }: Plot, track: PlacedTrack): number {
+  return (width * track.sampleNs) / lengthNs(span);
 }
 
-/** Joins the samples in view, and one beyond each edge, with a line that breaks wherever the frames do not meet. */
+export function showsSamples(plot: Plot, track: PlacedTrack): boolean {
+  return pixelsEach(plot, track) >= CLOSE_FROM_PX_A_SAMPLE;
+}
+
+/**
+ * Joins the samples in view, and one beyond each edge, with a line that breaks wherever the frames do not meet. Where
+ * samples share a column of pixels it takes the first, which suits only a smooth curve.
+ */
 export function traceSamples(plot: Plot, track: PlacedTrack, yOf: (sample: number) => number, dots: boolean): void {
   const { context, span } = plot;
   const wider = { fromNs: span.fromNs - track.sampleNs, toNs: span.toNs + track.sampleNs };
   const [first, end] = track.framesIn(wider);
-  const dotted = dots && (plot.width * track.sampleNs) / lengthNs(span) >= DOTS_FROM_PX_A_SAMPLE;
-  const [line, points] = [new Path2D(), new Path2D()];
-  let lastNs = -Infinity;
+  const crowded = pixelsEach(plot, track) < 1;
+  const dotted = dots && pixelsEach(plot, track) >= DOTS_FROM_PX_A_SAMPLE;
+  const points = new Path2D();
+  let [lastNs, lastX] = [-Infinity, -Infinity];
+  context.beginPath();
   for (let frame = first; frame < end; frame++) {
     const [from, to] = track.samplesIn(frame, wider.fromNs, wider.toNs);
     for (let sample = from; sample < to; sample++) {
       const atNs = track.instantOf(frame, sample);
-      const [x, y] = [xOf(plot, atNs), yOf(sample)];
-      line[Math.abs(atNs - lastNs - track.sampleNs) < 2 * track.sampleNs ? 'lineTo' : 'moveTo'](x, y);
+      const joined = Math.abs(atNs - lastNs - track.sampleNs) < 2 * track.sampleNs;
+      const x = xOf(plot, atNs);
       lastNs = atNs;
+      if (crowded && joined && Math.floor(x) === Math.floor(lastX)) continue;
+      lastX = x;
+      const y = yOf(sample);
+      if (joined) context.lineTo(x, y);
+      else context.moveTo(x, y);
       if (!dotted) continue;
       points.moveTo(x, y);
       points.arc(x, y, 2.2, 0, 2 * Math.PI);
     }
   }
   context.lineJoin = 'bevel';
-  context.stroke(line);
+  context.stroke();
   context.fill(points);
 }
 
@@ -75,7 +89,7 @@ export function drawWave(plot: Plot, track: PlacedTrack, colour: string, fixedSc
   const scale = fixedScale ?? 2 ** Math.ceil(Math.log2(peak));
   const yOf = (value: number): number => yOfSample(plot, value, scale);
   context.fillStyle = context.strokeStyle = colour;
-  if (showsSamples(plot, track)) {
+  if (pixelsEach(plot, track) >= 1) {
     clipped(plot, () => traceSamples(plot, track, (sample) => yOf(track.audio.samples[sample]), true));
     return scale;
   }

@@ -164,8 +164,11 @@ export class PlacedTrack {
     if (wide) return this.#extents(wide, span, width, window).highs;
     const { highs } = emptyExtents(width);
     for (const { column, fromSample, toSample } of this.#runs(span, width)) {
-      for (let sample = toSample - 1; sample >= fromSample; sample -= window)
-        highs[column] = Math.max(highs[column], this.levelDbovAt(sample) * LEVEL_STEPS_PER_DB);
+      let energy = 0;
+      for (let end = toSample; end > fromSample; end -= window)
+        energy = Math.max(energy, energyOf(this.audio.samples, end - window, end));
+      if (fromSample < toSample)
+        highs[column] = Math.max(highs[column], dbovOfPower(energy / window) * LEVEL_STEPS_PER_DB);
     }
     return highs;
   }
