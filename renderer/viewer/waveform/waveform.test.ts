@@ -100,7 +100,14 @@ test('columns are filled exactly, and no pixel twice', () => {
     const fillRect = (x, y, width, height) => {
       for (let at = 0; at < width * height; at++) pixels.push(`${x + (at % width)},${y + Math.floor(at / width)}`);
     };
-    draw({ getTransform: () => ({ a: 1 }), fillRect });
+    let pen = [0, 0];
+    const moveTo = (...point) => {
+      pen = point;
+    };
+    const lineTo = (x, y) =>
+      x === pen[0] ? fillRect(x - 0.5, pen[1], 1, y - pen[1]) : fillRect(pen[0], y - 0.5, x - pen[0], 1);
+    const ignored = ['save', 'scale', 'beginPath', 'stroke', 'restore'].map((name) => [name, () => undefined]);
+    draw({ ...Object.fromEntries(ignored), getTransform: () => ({ a: 1 }), fillRect, moveTo, lineTo });
     return pixels.sort();
   }
   fc.assert(
