@@ -1,10 +1,13 @@
+import { getPriority } from 'node:os';
 import koffi from 'koffi';
+import { UNFAVOURED_LOOP } from './yielding.ts';
 
 const SCHED_OTHER = 0;
 const SCHED_FIFO = 1;
 const SCHED_RESET_ON_FORK = 0x4000_0000;
 /** Above all ordinary work, and below the kernel's interrupt threads and audio servers. */
 const FIFO_PRIORITY = 10;
+const PR_SET_NAME = 15;
 const PR_SET_TIMERSLACK = 29;
 const SYS_SCHED_SETATTR = process.arch === 'x64' ? 314 : 274;
 const SHORT_SLICE_NS = 500_000;
@@ -23,9 +26,11 @@ function onLinux(realtime: boolean): boolean {
   const libc = koffi.load('libc.so.6');
   libc.func('int prctl(int, long, long, long, long)')(PR_SET_TIMERSLACK, 1, 0, 0, 0);
   if (realtime && setScheduler(SCHED_FIFO | SCHED_RESET_ON_FORK, FIFO_PRIORITY)) return true;
+  libc.func('int prctl(int, const char *)')(PR_SET_NAME, UNFAVOURED_LOOP);
   // From Linux 6.12, any thread that asks for a short slice is run ahead of others when it wakes.
   const attributes = new Int32Array(12);
   attributes[0] = attributes.byteLength;
+  attributes[4] = getPriority();
   attributes[6] = SHORT_SLICE_NS;
   libc.func('long syscall(long, long, void *, long)')(SYS_SCHED_SETATTR, 0, attributes, 0);
   return false;

@@ -5,6 +5,7 @@ import { Worker } from 'node:worker_threads';
 import type { HostNs } from '../clock.ts';
 import { entryPoint } from '../package-files.ts';
 import { isTunable } from '../tunable.ts';
+import { yieldToLoops } from '../yielding.ts';
 import {
   ALL_SLOTS,
   ERROR,
@@ -41,6 +42,8 @@ export interface TimedSocket {
 }
 
 const TICK_MS = 10;
+/** Those of 50 calls, whose other work can hold up a loop that has no real-time priority. */
+const MANY_SOCKETS = 100;
 
 function loopKind(): LoopKind {
   return isTunable() ? 'tuned' : 'portable';
@@ -92,6 +95,7 @@ export class MediaLoop {
       throw Object.assign(new Error(`${result.code} on ${local.address}, port ${local.port}`), { code: result.code });
     }
     this.#owners.set(socket, { owner, source: new LastPeer() });
+    if (this.#owners.size >= MANY_SOCKETS) yieldToLoops();
     this.#keepTicking();
     const destination = new LastPeer();
     let closed: Promise<void> | undefined;

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../engine/errors.ts';
+import { allowYielding } from '../../../native/yielding.ts';
 import type { CalibrateOptions } from '../../jobs/calibrate-options.ts';
 import { type DeviceFlags, deviceOptionsFrom, withDeviceFlags } from '../device-flags.ts';
 import { interruptSignal } from '../interrupt.ts';
@@ -57,6 +58,7 @@ async function calibrateAny(flags: Flags): Promise<void> {
 export function calibrateCommand(program: Command): void {
   const command = program
     .command('calibrate')
+    .hook('preAction', allowYielding)
     .summary("find this host's own error, against a known truth")
     .description(
       'Calls the reference responder, whose latency is known, and stores the error for the runs that it fits.',

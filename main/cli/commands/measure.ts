@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
+import { allowYielding } from '../../../native/yielding.ts';
 import { type CallFlags, callOptionsFrom, TARGET_HELP, withCallFlags } from '../call-flags.ts';
 import { number } from '../values.ts';
 
 export function measureCommand(program: Command): void {
   const command = program
     .command('measure')
+    .hook('preAction', allowYielding)
     .summary('call an agent, and time its answers')
     .description('Calls an agent, asks it questions, and times each from the last sample out to the first sample in.')
     .argument('<target>', TARGET_HELP)

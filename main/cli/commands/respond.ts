@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { ResponderInput } from '../../../calibration/responder/options.ts';
 import type { StopTruth, Truth } from '../../../calibration/responder/truth.ts';
+import { allowYielding } from '../../../native/yielding.ts';
 import { type DeviceFlags, deviceOptionsFrom, withDeviceFlags } from '../device-flags.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { print, printJson, remark } from '../output.ts';
@@ -33,6 +34,7 @@ function stopInWords({ call, turn, sent_ms, programmed_stop_ms }: StopTruth): st
 export function respondCommand(program: Command): void {
   const command = program
     .command('respond')
+    .hook('preAction', allowYielding)
     .summary('run the reference responder, an agent whose latency is known')
     .description('Answers calls after a programmed delay. It prints its address, then the true latency of each turn.')
     .option(
