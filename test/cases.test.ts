@@ -16,16 +16,16 @@ const AT_ONCE = ['--concurrency', 24, '--greeting-wait', 1500];
 const isStalled = ({ reason }) => reason.includes('this host stalled');
 
 /** Each verdict comes with its run's folder. A case that a stall of the host left open is run again. */
-async function verdictsOf(args, { only = [], env = {} } = {}, triesLeft = 3) {
+async function verdictsOf(args, { only = [], env = {}, mayBeSpoilt = isStalled } = {}, triesLeft = 3) {
   const run = join(scratch(), 'run');
   const chosen = only.flatMap((name) => ['--only', name]);
   const { json, stderr } = await turnscope(['cases', ...args, ...chosen, '--json', '--out', run], env);
   expect(json.length, stderr).toBeGreaterThan(0);
   const sawStall = ({ capture }) =>
     readFileSync(join(run, capture.replace('pcapng', 'events.jsonl')), 'utf8').includes('"stall"');
-  const spoilt = (each) => isStalled(each) || (each.verdict !== (each.expected ?? each.verdict) && sawStall(each));
+  const spoilt = (each) => mayBeSpoilt(each) || (each.verdict !== (each.expected ?? each.verdict) && sawStall(each));
   const open = new Set(triesLeft > 0 ? json.filter(spoilt).map((each) => each.case) : []);
-  const again = open.size > 0 ? await verdictsOf(args, { only: [...open], env }, triesLeft - 1) : [];
+  const again = open.size > 0 ? await verdictsOf(args, { only: [...open], env, mayBeSpoilt }, triesLeft - 1) : [];
   const settled = json.filter((each) => !open.has(each.case)).map((each) => ({ ...each, run }));
   return [...settled, ...again].sort((a, b) => a.order - b.order);
 }
@@ -48,6 +48,8 @@ describeWith([...TRUNK, ...BARESIP, 'tshark'], 'with other software', () => {
       (address) =>
         verdictsOf([trunk.through(address, 'tls'), ...account, ...AT_ONCE], {
           env: { TURNSCOPE_SIP_PASSWORD: trunk.password },
+          // The caller cannot see a stall of the relay.
+          mayBeSpoilt: ({ verdict, applies }) => verdict === 'inconclusive' && applies !== false,
         }),
     );
     expect(verdicts).toHaveLength(24);

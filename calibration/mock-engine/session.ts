@@ -45,7 +45,7 @@ export class MockSession {
   readonly #dialect: Dialect;
   readonly #call: number;
   readonly #port: number | undefined;
-  readonly #mediaPause = setTimeout(() => this.#finder.mediaPaused(), MEDIA_PAUSE_MS);
+  readonly #mediaPause = setTimeout(() => this.#finder.mediaPaused('long'), MEDIA_PAUSE_MS);
   #greeting: NodeJS.Timeout | undefined;
   #settings = FIRST_SETTINGS;
   #decode = decoderFor(FIRST_SETTINGS.input);

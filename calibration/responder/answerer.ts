@@ -42,7 +42,7 @@ export interface Log {
 }
 
 const GREETING_AFTER_MS = 300;
-const MEDIA_PAUSE_MS = 300;
+const MEDIA_PAUSE_MS = { short: 300, long: 2000 };
 /** Time for the packet with the last speech sample to be in, where the answer began before it. */
 const SETTLE_MS = 200;
 /** After a shorter interjection than this, a stopped answer goes on. */
@@ -66,7 +66,9 @@ export class Answerer {
   readonly #stage: Stage;
   readonly #log: Log;
   readonly #character: Character;
-  readonly #mediaPause = setTimeout(() => this.#finder?.mediaPaused(), MEDIA_PAUSE_MS);
+  readonly #mediaPauses = (['short', 'long'] as const).map((pause) =>
+    setTimeout(() => this.#finder?.mediaPaused(pause), MEDIA_PAUSE_MS[pause]),
+  );
   #noiseTimer: NodeJS.Timeout | undefined;
   #finder: QuestionFinder | undefined;
   #programme: Programme;
@@ -100,12 +102,12 @@ export class Answerer {
         },
       });
     }
-    this.#mediaPause.refresh();
+    for (const timer of this.#mediaPauses) timer.refresh();
     this.#finder.hear({ samples, atNs, firstSample: firstSample ?? this.#finder.heard.endSample });
   }
 
   stop(): void {
-    clearTimeout(this.#mediaPause);
+    for (const timer of this.#mediaPauses) clearTimeout(timer);
     clearTimeout(this.#noiseTimer);
   }
 

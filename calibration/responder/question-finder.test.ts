@@ -8,7 +8,7 @@ const { known } = await loadVoice(responderOptionsSchema.parse({}), 8000);
 const SAMPLE_NS = 125_000;
 
 /** Plays a question into a finder in 20 ms packets. Gives each end that it told of, and how much it had heard by then. */
-function listen(question, { startSample, knows, graceMs, lose = () => false }) {
+function listen(question, { startSample, knows, graceMs, lose = () => false, stallAtSample }) {
   const sound = new Int16Array(startSample + question.length + 12_000);
   sound.set(question, startSample);
   const told = [];
@@ -18,6 +18,7 @@ function listen(question, { startSample, knows, graceMs, lose = () => false }) {
     ends: (t0) => told.push({ endSample: t0() / SAMPLE_NS, heardSamples: finder.heard.endSample }),
   });
   for (let at = 0; at < sound.length; at += 160) {
+    if (at === stallAtSample) finder.mediaPaused('short');
     if (!lose(at / 160)) finder.hear({ firstSample: at, samples: sound.subarray(at, at + 160), atNs: at * SAMPLE_NS });
   }
   return told;
@@ -50,6 +51,13 @@ test('an unknown question is placed to the sample once it has ended, and not tak
     }),
     { numRuns: 25 },
   );
+});
+
+test('a stall in the middle of a known question does not end it', () => {
+  const { samples, speechEndSample } = known[0];
+  const stallAtSample = 160 * Math.floor(speechEndSample / 320);
+  const told = listen(samples, { startSample: 800, knows: known, graceMs: 300, stallAtSample });
+  expect(told.map(({ endSample }) => endSample)).toEqual([800 + speechEndSample]);
 });
 
 test('a click is no question', () => {

@@ -65,9 +65,10 @@ export class QuestionFinder {
     else if (utterance.matches) this.#followUnknown(utterance);
   }
 
-  /** For a caller that sends nothing while it is silent. */
-  mediaPaused(): void {
-    if (this.#utterance) this.#endUnknown(this.#utterance);
+  /** For a caller that sends nothing while it is silent. A known question is given longer, as the pause may be a stall. */
+  mediaPaused(pause: 'short' | 'long'): void {
+    const utterance = this.#utterance;
+    if (utterance && (pause === 'long' || !utterance.matches?.length)) this.#endUnknown(utterance);
   }
 
   #followKnown(matches: readonly Match[]): void {
