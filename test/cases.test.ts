@@ -15,17 +15,23 @@ const LOSING = ['invite-retransmit', 'refer-lost', 'bye-lost'];
 const AT_ONCE = ['--concurrency', 24, '--greeting-wait', 1500];
 const isStalled = ({ reason }) => reason.includes('this host stalled');
 
-/** Each verdict comes with its run's folder. A case that a stall of the host left open is run again. */
-async function verdictsOf(args, { only = [], env = {}, mayBeSpoilt = isStalled } = {}, triesLeft = 3) {
+/** Each verdict comes with its run's folder. A case that a stall may have kept from its `due` verdict is run again. */
+async function verdictsOf(
+  args,
+  { only = [], env = {}, due = (each) => each.expected ?? each.verdict } = {},
+  triesLeft = 3,
+) {
   const run = join(scratch(), 'run');
   const chosen = only.flatMap((name) => ['--only', name]);
   const { json, stderr } = await turnscope(['cases', ...args, ...chosen, '--json', '--out', run], env);
   expect(json.length, stderr).toBeGreaterThan(0);
   const sawStall = ({ capture }) =>
     readFileSync(join(run, capture.replace('pcapng', 'events.jsonl')), 'utf8').includes('"stall"');
-  const spoilt = (each) => mayBeSpoilt(each) || (each.verdict !== (each.expected ?? each.verdict) && sawStall(each));
+  // What starves the caller starves the agent and the relay on this host too.
+  const starved = json.some(sawStall);
+  const spoilt = (each) => isStalled(each) || (starved && each.verdict !== due(each));
   const open = new Set(triesLeft > 0 ? json.filter(spoilt).map((each) => each.case) : []);
-  const again = open.size > 0 ? await verdictsOf(args, { only: [...open], env, mayBeSpoilt }, triesLeft - 1) : [];
+  const again = open.size > 0 ? await verdictsOf(args, { only: [...open], env, due }, triesLeft - 1) : [];
   const settled = json.filter((each) => !open.has(each.case)).map((each) => ({ ...each, run }));
   return [...settled, ...again].sort((a, b) => a.order - b.order);
 }
@@ -48,8 +54,7 @@ describeWith([...TRUNK, ...BARESIP, 'tshark'], 'with other software', () => {
       (address) =>
         verdictsOf([trunk.through(address, 'tls'), ...account, ...AT_ONCE], {
           env: { TURNSCOPE_SIP_PASSWORD: trunk.password },
-          // The caller cannot see a stall of the relay.
-          mayBeSpoilt: ({ verdict, applies }) => verdict === 'inconclusive' && applies !== false,
+          due: (each) => (LOSING.includes(each.case) ? 'inconclusive' : 'pass'),
         }),
     );
     expect(verdicts).toHaveLength(24);
@@ -71,7 +76,10 @@ describeWith([...TRUNK, ...BARESIP, 'tshark'], 'with other software', () => {
       'invite-retransmit': ['pass', 'one call'],
       'late-offer': ['inconclusive', 'only echoes'],
     };
-    const verdicts = await verdictsOf([phone.uri('plain'), ...AT_ONCE], { only: Object.keys(expected) });
+    const verdicts = await verdictsOf([phone.uri('plain'), ...AT_ONCE], {
+      only: Object.keys(expected),
+      due: (each) => expected[each.case][0],
+    });
     expect(verdicts.map(({ verdict, reason }) => [verdict, reason])).toEqual(
       Object.values(expected).map(([verdict, words]) => [verdict, expect.stringContaining(words)]),
     );
