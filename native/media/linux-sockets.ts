@@ -3,6 +3,7 @@ import { getSystemErrorName } from 'node:util';
 import koffi from 'koffi';
 import { hostNow } from '../clock.ts';
 import { askForKernelStamps, kernelStamp, libc, recvmsg, SOL_SOCKET, setsockopt, structure } from '../linux.ts';
+import { arrivalStamp } from './arrival-stamp.ts';
 import type { Pacer, Sockets } from './pacer.ts';
 import {
   ERROR,
@@ -154,8 +155,9 @@ export class LinuxSockets implements Sockets {
     if (length < 0 || header[12] & MSG_TRUNC) return;
 
     const { times, fields } = this.#memory;
-    times[slot * TIMES_PER_SLOT + KERNEL_TIME] = Math.min(nowNs, kernelStamp(this.#message, this.#control));
-    times[slot * TIMES_PER_SLOT] = nowNs;
+    const kernelNs = Math.min(nowNs, kernelStamp(this.#message, this.#control));
+    times[slot * TIMES_PER_SLOT + KERNEL_TIME] = kernelNs;
+    times[slot * TIMES_PER_SLOT] = arrivalStamp(nowNs, kernelNs);
 
     const first = slot * FIELDS_PER_SLOT;
     const { words } = this.#packet;

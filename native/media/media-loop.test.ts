@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { hostNow } from '../clock.ts';
+import { arrivalStamp } from './arrival-stamp.ts';
 import { DueHeap } from './due-heap.ts';
 import { TIMES_PER_SLOT } from './packet-memory.ts';
 import { packAddress, unpackAddress } from './socket-address.ts';
@@ -19,7 +20,7 @@ describe.each(['tuned', 'portable'])('the %s loop', (kind) => {
     await once(mirror.bind(0, '127.0.0.1'), 'listening');
     const peer = { address: '127.0.0.1', port: mirror.address().port };
     const heard = [];
-    const received = (bytes, source, stampNs) => heard.push({ bytes: [...bytes], source, stampNs });
+    const received = (bytes, source, stampNs, kernelNs) => heard.push({ bytes: [...bytes], source, stampNs, kernelNs });
     const socket = await (await loop()).open({ address: '127.0.0.1', port: 0 }, { received, tick() {} });
 
     const startNs = hostNow() + 300e6;
@@ -40,6 +41,9 @@ describe.each(['tuned', 'portable'])('the %s loop', (kind) => {
       expect(heard[place]).toMatchObject({ bytes: Array(place + 1).fill(place), source: peer });
       expect(heard[place].stampNs).toBeGreaterThan(stampNs);
     }
+    // These packets follow no grid, so the loop was asleep for them.
+    const lagsNs = heard.map(({ stampNs, kernelNs }) => stampNs - kernelNs);
+    expect(lagsNs.filter((lagNs) => lagNs > 20_001 && lagNs <= 1e6)).toEqual([]);
   });
 
   test('names a port that is taken, and frees a port when it closes', async () => {
@@ -52,6 +56,15 @@ describe.each(['tuned', 'portable'])('the %s loop', (kind) => {
     expect(second.local).toEqual(first.local);
     await second.close();
   });
+});
+
+test.each([
+  ['a prompt read', 5_012_000, 5_000_000, 5_012_000],
+  ['a read that had to wake the loop', 5_150_000, 5_000_000, 5_020_000],
+  ['a read after a stall', 8_000_000, 5_000_000, 8_000_000],
+  ['a read with no stamp from the kernel', 5_150_000, Number.NaN, 5_150_000],
+])('the stamp of %s', (_, readNs, kernelNs, stampNs) => {
+  expect(arrivalStamp(readNs, kernelNs)).toBe(stampNs);
 });
 
 test('the heap gives slots back in the order of their times', () => {
