@@ -68,7 +68,7 @@ async function sweepInWindow(page: Page, keepBusy: boolean): Promise<Calibration
   await page.getByRole('button', { name: 'Stop', exact: true }).waitFor();
   await page.evaluate(async (spinMs) => {
     while (document.querySelector('.sidebar .active')) {
-      for (const untilMs = performance.now() + spinMs; performance.now() < untilMs; );
+      for (const untilMs = performance.now() + spinMs; performance.now() < untilMs;);
       await new Promise((done) => setTimeout(done, spinMs ? 0 : 100));
     }
   }, 500 * Number(keepBusy));

@@ -34,19 +34,7 @@ export function distribution(values: ArrayLike<number>): Distribution {
   };
 }
 
-/** Groups in the order of their first members. */
-export function grouped<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 export function tally<Key extends string>(keys: Iterable<Key>): Partial<Record<Key, number>> {
-  const counts = [...grouped(keys, (key) => key)].map(([key, { length }]) => [key, length]);
+  const counts = [...Map.groupBy(keys, (key) => key)].map(([key, { length }]) => [key, length]);
   return Object.fromEntries(counts);
 }

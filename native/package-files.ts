@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 function rootAbove(folder: string): string {
   if (existsSync(join(folder, 'package.json'))) return folder;
@@ -8,7 +7,7 @@ function rootAbove(folder: string): string {
   return rootAbove(dirname(folder));
 }
 
-const root = rootAbove(dirname(fileURLToPath(import.meta.url)));
+const root = rootAbove(import.meta.dirname);
 
 /** A file that ships with Turnscope, whether it runs from source, from a bundle or from a packaged app. */
 export function packageFile(...parts: string[]): string {

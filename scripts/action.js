@@ -3,9 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-const CLI = fileURLToPath(new URL('../dist/turnscope.js', import.meta.url));
+const CLI = join(import.meta.dirname, '../dist/turnscope.js');
 const VERDICTS = { 0: 'pass', 1: 'fail', 3: 'inconclusive' };
 const BAD_INPUT = 2;
 

@@ -1,17 +1,14 @@
 // Bundles everything that runs on Node into dist/. A file named *.worker.ts (a thread) or *.child.ts (a process)
 // is an entry point of its own, which native/package-files.ts finds by that name.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { globSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 /** These load a binary from beside their own files, so they stay in node_modules. */
 const UNBUNDLED = ['koffi', 'naudiodon2', '@evan/opus', '@echogarden/fvad-wasm', 'electron', 'playwright-core'];
 
-function entriesIn(folders, pattern) {
-  const files = folders
-    .filter(existsSync)
-    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)));
-  return Object.fromEntries(files.filter((file) => pattern.test(file)).map((file) => [basename(file, '.ts'), file]));
+function entries(pattern) {
+  return Object.fromEntries(globSync(pattern).map((file) => [basename(file, '.ts'), file]));
 }
 
 async function bundle(outdir, entryPoints) {
@@ -24,7 +21,7 @@ async function bundle(outdir, entryPoints) {
     splitting: true,
     format: 'esm',
     platform: 'node',
-    target: 'node20.19',
+    target: 'node26',
     external: UNBUNDLED,
     // Every start parses all that it loads. Names are kept, for stack traces.
     minifyWhitespace: true,
@@ -47,7 +44,7 @@ await build({
 await bundle('dist', {
   turnscope: 'main/cli/turnscope.ts',
   index: 'main/index.ts',
-  ...entriesIn(['native', 'engine', 'calibration', 'main'], /\.(worker|child)\.ts$/),
+  ...entries('{native,engine,calibration,main}/**/*.{worker,child}.ts'),
 });
-if (process.argv.includes('--bench')) await bundle('.cache/bench', entriesIn(['bench'], /(\brun|\.bench)\.ts$/));
+if (process.argv.includes('--bench')) await bundle('.cache/bench', entries('bench/{run,*.bench}.ts'));
 if (process.argv.includes('--stored')) await bundle('.cache/stored', ['scripts/make-stored.js']);

@@ -37,7 +37,7 @@ if (waitMs === null) throw new Error('The library found no figure.');
 // @ts-expect-error The types are real ones.
 reports[0].results.playout.p51_ms;
 END
-"$repository/node_modules/.bin/tsc" --strict --module nodenext --target es2023 use.ts
+"$repository/node_modules/.bin/tsc" --strict --module nodenext --target es2026 use.ts
 node use.js
 
 echo 'From a git URL, for every project'

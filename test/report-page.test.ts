@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CODECS } from '../engine/audio/codecs.ts';
 import { findChromium } from '../main/jobs/reports/print-pdf.ts';
+import { packageFile } from '../native/package-files.ts';
 import { blankPage, launchBrowser, showReport } from './support/browser.ts';
 import { scratch, turnscope } from './support/cli.ts';
 import { conversation } from './support/conversation.ts';
@@ -65,6 +66,11 @@ describeWith({ chromium: findChromium() !== undefined }, 'the HTML report', () =
     );
     return [axis.x + share * axis.width, lanes.y + downPx];
   }
+
+  test('calls none of the built-ins that Node has and the oldest supported browsers lack', () => {
+    const script = readFileSync(packageFile('dist', 'report-page.js'), 'utf8');
+    expect(script.match(/\.getOrInsert|RegExp\.escape|Promise\.try|Iterator\.\w+|Temporal\./g)).toBeNull();
+  });
 
   test(
     "shows the JSON's figures, and sorts its turns",

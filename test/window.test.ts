@@ -115,7 +115,7 @@ describeWindow('the window', () => {
         await start(page);
         await page.getByText(/^Speaking/).waitFor();
         await page.evaluate(() => {
-          for (const untilMs = performance.now() + 3000; performance.now() < untilMs; );
+          for (const untilMs = performance.now() + 3000; performance.now() < untilMs;);
         });
         await liveRows(page).nth(1).waitFor();
         const firstTurn = await liveRows(page).last().textContent();

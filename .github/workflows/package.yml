@@ -18,7 +18,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
           cache: npm
       # The audio addon is compiled at install, and npm leaves it out silently if that fails.
       - if: runner.os == 'Linux'

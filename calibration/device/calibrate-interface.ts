@@ -61,7 +61,7 @@ async function readOpenings(device: FoundDevice, { signal, opening, heard }: Int
   const opened: Opened[number][] = [];
   let expectedSamples: number | undefined;
   let total = OPENINGS.usual;
-  for (let glitches = 0; opened.length < total; ) {
+  for (let glitches = 0; opened.length < total;) {
     opening(opened.length, total);
     const first = setup.input === setup.output ? PIECES.first : PIECES.firstOfTwoClocks;
     const pieces = opened.length === 0 ? first : PIECES.later;

@@ -79,7 +79,7 @@ export async function timeCrossing(
   // The two ends' clocks may be set a little apart.
   let sinceNs = afterSamples(sentNs, -marker.length, sampleRateHz);
   let crossingMs: number | undefined;
-  for (let late = false; !late; ) {
+  for (let late = false; !late;) {
     late = clock.now() > giveUpNs;
     await sleep(LOOK_EVERY_MS, undefined, { signal });
     const arrivedNs = to.arrivalOf(number, sinceNs);

@@ -90,8 +90,7 @@ export function matchOpening(
   const matchesAt = (lagOf: (knownOpening: Int16Array) => number): Match[] =>
     known.map((question) => {
       const head = question.samples.subarray(0, question.speechEndSample + 1);
-      const knownStart = firstLoudSamples.get(question) ?? loudSpan(head, sampleRateHz)?.first ?? 0;
-      firstLoudSamples.set(question, knownStart);
+      const knownStart = firstLoudSamples.getOrInsertComputed(question, () => loudSpan(head, sampleRateHz)?.first ?? 0);
       const match = new Match(
         question,
         firstSample + lagOf(head.subarray(knownStart, knownStart + opening)) - knownStart,

@@ -107,7 +107,7 @@ export class Envelope {
   /** The first sample from `from` on at which the trailing window goes over a power and stays over for `sustain`. */
   nextSustained(from: number, to: number, power: number, sustain: number): number | undefined {
     const end = Math.min(to, this.samples.length + this.window);
-    for (let position = Math.max(from, 0); ; ) {
+    for (let position = Math.max(from, 0); ;) {
       position = this.#skipUnsustainable(position, end, power * this.window, sustain);
       if (position + sustain > end) return undefined;
       const start = this.#next(true, position, end, power * this.window);

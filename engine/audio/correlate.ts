@@ -7,9 +7,7 @@ const SINC_REACH = 24;
 const transforms = new Map<number, FFT>();
 
 function transformOf(size: number): FFT {
-  const transform = transforms.get(size) ?? new FFT(size);
-  transforms.set(size, transform);
-  return transform;
+  return transforms.getOrInsertComputed(size, () => new FFT(size));
 }
 
 function spectrumOf(signal: Signal, fft: FFT): Float64Array {

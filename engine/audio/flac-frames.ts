@@ -10,7 +10,7 @@ const CRC16 = new Uint16Array(256).map((_, byte) => {
 /** Each block of metadata has a bit that marks the last, and its length in three bytes. */
 function afterMetadata(file: Uint8Array): number {
   let at = 'fLaC'.length;
-  for (let last = false; !last && at + 4 <= file.length; ) {
+  for (let last = false; !last && at + 4 <= file.length;) {
     last = file[at] > 0x7f;
     at += 4 + ((file[at + 1] << 16) | (file[at + 2] << 8) | file[at + 3]);
   }
@@ -35,7 +35,7 @@ function frameEnd(file: Uint8Array, start: number): number {
 export function* flacFrames(bytes: Uint8Array): Generator<Uint8Array> {
   const tagged = String.fromCharCode(...bytes.subarray(-ID3V1_BYTES, 3 - ID3V1_BYTES)) === 'TAG';
   const file = tagged ? bytes.subarray(0, -ID3V1_BYTES) : bytes;
-  for (let at = afterMetadata(file); at < file.length; ) {
+  for (let at = afterMetadata(file); at < file.length;) {
     const end = frameEnd(file, at);
     yield file.subarray(at, end);
     at = end;

@@ -28,8 +28,7 @@ const clipConverters = new Map<string, Promise<SRC>>();
 export async function resample(audio: Audio, sampleRateHz: number): Promise<Audio> {
   if (audio.sampleRateHz === sampleRateHz || audio.samples.length === 0) return { ...audio, sampleRateHz };
   const rates = `${audio.sampleRateHz} ${sampleRateHz}`;
-  const made = clipConverters.get(rates) ?? newConverter(audio.sampleRateHz, sampleRateHz);
-  clipConverters.set(rates, made);
+  const made = clipConverters.getOrInsertComputed(rates, () => newConverter(audio.sampleRateHz, sampleRateHz));
   const converter = await made;
   // Any of its setters makes it forget the clip before.
   converter.nChannels = 1;

@@ -3,7 +3,6 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { audioFormatOf, unreadFormatOf } from '../audio/read-audio.ts';
 import { explain, InputError } from '../errors.ts';
-import { grouped } from '../statistics.ts';
 import { headOf } from './file-bytes.ts';
 import type { RecordingInput } from './foreign/recording.ts';
 import { isCapture } from './pcap/records.ts';
@@ -86,7 +85,7 @@ function pairedByName(inputs: readonly Input[]): Input[] {
     kind === 'recording'
       ? join(dirname(path), basename(path).replace(CALLER_WORD, '\0').replace(AGENT_WORD, '\0'))
       : path;
-  return [...grouped(inputs, sideless).values()].flatMap((alike) => {
+  return [...Map.groupBy(inputs, sideless).values()].flatMap((alike) => {
     const [caller, agent] = [CALLER_WORD, AGENT_WORD].map((word) =>
       alike.find(({ path }) => word.test(basename(path))),
     );

@@ -56,7 +56,7 @@ export function callFilesIn(folder: string): Map<number, string[]> {
   const byCall = new Map<number, string[]>();
   for (const name of entries.flatMap((entry) => (entry.isFile() ? entry.name : [])).sort()) {
     const call = Number(CALL_FILE.exec(name)?.[1]);
-    if (call > 0) byCall.set(call, [...(byCall.get(call) ?? []), `calls/${name}`]);
+    if (call > 0) byCall.getOrInsert(call, []).push(`calls/${name}`);
   }
   return new Map([...byCall].sort(([one], [other]) => one - other));
 }

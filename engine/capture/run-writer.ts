@@ -100,9 +100,10 @@ export class CallFiles implements CallRecorder {
 
   append(extension: string, bytes: Uint8Array): void {
     this.#guard(() => {
-      const file =
-        this.#files.get(extension) ?? new AppendOnlyFile(join(this.#folder, callFile(this.#call, extension)));
-      this.#files.set(extension, file);
+      const file = this.#files.getOrInsertComputed(
+        extension,
+        () => new AppendOnlyFile(join(this.#folder, callFile(this.#call, extension))),
+      );
       file.append(bytes);
     });
   }

@@ -1,6 +1,5 @@
 // A case's verdict, as `cases --json` prints it and the exports hold it.
 import * as z from 'zod';
-import { grouped } from '../statistics.ts';
 
 export const CASE_SCHEMA = 'turnscope-case/1';
 /** The reference responder's behaviour when it has no fault. */
@@ -55,7 +54,7 @@ export function collated(verdicts: readonly CaseVerdict[]): CaseVerdict[] {
   const inOrder = verdicts
     .toSorted((a, b) => a.order - b.order || a.call - b.call)
     .map((one, _, all) => withControl(one, all));
-  const repeats = grouped(inOrder, (each) => `${each.case} ${each.profile} ${each.behaviour}`);
+  const repeats = Map.groupBy(inOrder, (each) => `${each.case} ${each.profile} ${each.behaviour}`);
   return [...repeats.values()].flatMap((all) =>
     all.map((each) => ({ ...each, unsteady: all.some(({ verdict }) => verdict !== each.verdict) })),
   );

@@ -2,7 +2,6 @@
 import type { Verdict } from '../report/check/outcome.ts';
 import { type Block, type Fact, facts, section, type Tone, text, title } from '../report/document.ts';
 import { counted } from '../report/words.ts';
-import { grouped } from '../statistics.ts';
 import { type CaseVerdict, GOOD } from './schema.ts';
 
 export const VERDICT_TONES: Record<Verdict, Tone> = { pass: 'good', fail: 'bad', inconclusive: 'caution' };
@@ -37,7 +36,7 @@ export function verdictLine(one: CaseVerdict): string {
 }
 
 export function countsInWords(verdicts: readonly CaseVerdict[]): string {
-  return [...grouped(verdicts, verdictWord)].map(([word, { length }]) => `${length} ${word}`).join(', ');
+  return [...Map.groupBy(verdicts, verdictWord)].map(([word, { length }]) => `${length} ${word}`).join(', ');
 }
 
 /** The repeat that speaks for them all. */
@@ -96,8 +95,10 @@ function proofFact(all: readonly CaseVerdict[]): Fact {
 }
 
 export function casesSummary(verdicts: readonly CaseVerdict[], subject: string): Block[] {
-  const byCase = (some: readonly CaseVerdict[]): CaseVerdict[][] => [...grouped(some, (each) => each.case).values()];
-  const groups = grouped(verdicts, ({ profile }) => `Profile ${profile}`);
+  const byCase = (some: readonly CaseVerdict[]): CaseVerdict[][] => [
+    ...Map.groupBy(some, (each) => each.case).values(),
+  ];
+  const groups = Map.groupBy(verdicts, ({ profile }) => `Profile ${profile}`);
   const body = isProof(verdicts)
     ? facts(byCase(verdicts).map(proofFact))
     : [...groups].flatMap(([heading, some]) => {

@@ -8,7 +8,7 @@ import { bargeInOf } from '../barge-in/report.ts';
 import { instrumentErrorSchema } from '../capture/instrument-error.ts';
 import { collated } from '../cases/schema.ts';
 import { INSTRUMENT } from '../instrument.ts';
-import { grouped, tidy } from '../statistics.ts';
+import { tidy } from '../statistics.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
 import { breakdownsOf } from '../traces/waterfalls/evidence.ts';
 import { sameReplyNotes } from '../traces/waterfalls/same-reply.ts';
@@ -198,9 +198,9 @@ export function buildReports(
 ): Report[] {
   const inOrder = calls.toSorted((a, b) => a.record.call - b.record.call);
   if (context.kind === 'cases') return [casesReport(context, inOrder, settings)];
-  const groups = [...grouped(inOrder, ({ record }) => record.profile).values()].flatMap((ofProfile) => {
+  const groups = [...Map.groupBy(inOrder, ({ record }) => record.profile).values()].flatMap((ofProfile) => {
     const usual = ofProfile.find(({ record }) => record.codec !== NO_CODEC)?.record.codec;
-    return [...grouped(ofProfile, ({ record }) => (record.codec === NO_CODEC ? usual : record.codec)).values()];
+    return [...Map.groupBy(ofProfile, ({ record }) => (record.codec === NO_CODEC ? usual : record.codec)).values()];
   });
   return (groups.length > 0 ? groups : [[]]).map((group) => buildReport(context, group, settings));
 }

@@ -1,6 +1,6 @@
 // How much a wait changed from one run to another, with a 95% bootstrap interval.
 import { seededRandom } from '../random.ts';
-import { ascending, grouped, nearestRank, percentile } from '../statistics.ts';
+import { ascending, nearestRank, percentile } from '../statistics.ts';
 import type { Wait } from './waits.ts';
 
 export const LEAST_TURNS = 10;
@@ -30,7 +30,7 @@ export function medianOf(samples: readonly Sample[]): number {
 /** Medians of resamples of whole calls, or of turns where calls are few. Sorted once, each costs one pass. */
 function resampledMedians(samples: readonly Sample[], random: () => number): Float64Array {
   const sorted = samples.toSorted((a, b) => minus(a.ms, b.ms));
-  const calls = [...grouped(sorted.keys(), (at) => sorted[at].call ?? `turn ${at}`).values()];
+  const calls = [...Map.groupBy(sorted.keys(), (at) => sorted[at].call ?? `turn ${at}`).values()];
   const units = calls.length >= LEAST_CALLS ? calls : sorted.map((_, at) => [at]);
   const weights = new Int32Array(sorted.length);
   return new Float64Array(DRAWS).map(() => {
@@ -62,8 +62,8 @@ export function changeInMedian(a: readonly Sample[], b: readonly Sample[]): Chan
 
 /** Each turn of B less the turn of A that played the same stimulus for the same time: first with first, and so on. */
 export function pairedDifferences(a: readonly Wait[], b: readonly Wait[]): Sample[] {
-  const inA = grouped(a, ({ stimulus }) => stimulus);
-  return [...grouped(b, ({ stimulus }) => stimulus)].flatMap(([stimulus, turns]) => {
+  const inA = Map.groupBy(a, ({ stimulus }) => stimulus);
+  return [...Map.groupBy(b, ({ stimulus }) => stimulus)].flatMap(([stimulus, turns]) => {
     const earlier = (stimulus !== undefined && inA.get(stimulus)) || [];
     return turns.slice(0, earlier.length).map(({ ms, call }, at) => ({ call, ms: minus(ms, earlier[at].ms) }));
   });

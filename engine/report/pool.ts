@@ -5,7 +5,6 @@ import type { Trial } from '../barge-in/schema.ts';
 import type { ClockError, InstrumentError } from '../capture/instrument-error.ts';
 import { type CaseVerdict, collated } from '../cases/schema.ts';
 import { InputError } from '../errors.ts';
-import { grouped } from '../statistics.ts';
 import type { StimulusRecord } from '../stimuli/record.ts';
 import type { Breakdown } from '../traces/breakdown.ts';
 import { pooledBreakdowns } from '../traces/waterfalls/evidence.ts';
@@ -33,7 +32,7 @@ function worstCalibration(reports: readonly Report[]): InstrumentError | null {
 function pooledStimuli(reports: readonly Report[]): Partial<Report['subject']> {
   const all: StimulusRecord[] = reports.flatMap(({ subject }) => subject.stimuli);
   if (all.length === 0) return { stimulus_id: reports.map(({ subject }) => subject.stimulus_id).join(',') };
-  const byId = [...grouped(all, ({ id }) => id).values()];
+  const byId = [...Map.groupBy(all, ({ id }) => id).values()];
   const clash = byId.find((records) => records.some(({ sha256 }) => sha256 !== records[0].sha256));
   if (clash)
     throw new InputError(`These runs cannot be pooled: their stimuli named ${clash[0].id} are different sounds.`);
@@ -106,7 +105,7 @@ export function poolComparable(reports: readonly Report[]): Report[] {
   for (const group of groups) {
     const [, [twice] = []] =
       [
-        ...grouped(
+        ...Map.groupBy(
           group.flatMap(({ sources }) => sources),
           ({ id }) => id,
         ),

@@ -1,6 +1,6 @@
 // From turns to distributions, with the whole denominator.
 import type { DiscardReason, TurnFlag } from '../analysis/turn.ts';
-import { distribution, grouped, tally } from '../statistics.ts';
+import { distribution, tally } from '../statistics.ts';
 import { boundOf, boundReasons, type Conditions } from './bound.ts';
 import {
   type Bound,
@@ -73,7 +73,7 @@ export function summarise(conditions: Conditions, measurements: readonly Measure
   return {
     results,
     results_by_turn: { first: where(({ turn }) => turn === 1), later: where(({ turn }) => turn > 1) },
-    results_by_stimulus: [...grouped(measurements, (turn) => turn.stimulus_id)].flatMap(([stimulus_id, turns]) =>
+    results_by_stimulus: [...Map.groupBy(measurements, (turn) => turn.stimulus_id)].flatMap(([stimulus_id, turns]) =>
       stimulus_id === undefined ? [] : { stimulus_id, results: resultsOf(conditions, turns) },
     ),
     bound_reasons: boundReasons(conditions, inexactAmong(conditions, measurements)),

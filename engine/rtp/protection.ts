@@ -14,9 +14,7 @@ export class Protection {
     if (!keys) return;
     const { SrtpStream } = await import('./srtp.ts');
     const streamFor = (direction: string, key: SrtpKey): SrtpStream => {
-      const stream = this.#streams.get(direction + key.key) ?? new SrtpStream(key);
-      this.#streams.set(direction + key.key, stream);
-      return stream;
+      return this.#streams.getOrInsertComputed(direction + key.key, () => new SrtpStream(key));
     };
     this.#sending = streamFor('sending', keys.sending);
     this.#receiving = [...new Set([streamFor('receiving', keys.receiving), ...this.#receiving])].slice(0, 2);

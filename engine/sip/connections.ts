@@ -48,7 +48,7 @@ function flowOver(
 function streamFlow(socket: net.Socket, transport: Transport, setting: ConnectionSetting): Flow {
   const flow = flowOver(socket, transport, (text) => void socket.write(text), setting);
   const framer = new SipFramer();
-  socket.on('data', (bytes) => {
+  socket.on('data', (bytes: Buffer) => {
     for (const message of framer.push(bytes)) setting.events.message(message, flow);
     if (framer.broken) socket.destroy();
   });

@@ -56,9 +56,9 @@ export class SipStack {
     const address = await localAddressToward(remote).catch((error) =>
       Promise.reject(new UnreachableError(error.message)),
     );
-    const port =
-      this.#ports.get(address) ?? openUdpPort({ address, port: 0 }, this.#setting.events, this.#closing.signal);
-    this.#ports.set(address, port);
+    const port = this.#ports.getOrInsertComputed(address, () =>
+      openUdpPort({ address, port: 0 }, this.#setting.events, this.#closing.signal),
+    );
     return (await port).toward(remote);
   }
 

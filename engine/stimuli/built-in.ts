@@ -33,9 +33,7 @@ function read(entry: BuiltInEntry): Stimulus {
 }
 
 export function loadBuiltIn(entry: BuiltInEntry): Stimulus {
-  const stimulus = loaded.get(entry.id) ?? read(entry);
-  loaded.set(entry.id, stimulus);
-  return stimulus;
+  return loaded.getOrInsertComputed(entry.id, () => read(entry));
 }
 
 /** Every built-in sound of a kind, of which there is at least one, annotated as it ships. */

@@ -100,8 +100,6 @@ export async function loadStimuli(namesOrPaths: readonly string[] = []): Promise
     // A run may add built-in sounds of its own, such as interruptions, so their ids are never free.
     const others = [...builtInEntries(), ...[...byHash.values()].map(({ record }) => record)];
     const taken = others.filter((other) => other.sha256 !== sha256).map(({ id }) => id);
-    const loaded = byHash.get(sha256) ?? asAnnotated(uniquelyNamed(stimulus, taken));
-    byHash.set(sha256, loaded);
-    return loaded;
+    return byHash.getOrInsertComputed(sha256, () => asAnnotated(uniquelyNamed(stimulus, taken)));
   });
 }

@@ -13,8 +13,6 @@ const resampled = new WeakMap<Audio, Map<number, Promise<Int16Array>>>();
 
 /** A stimulus at a line's rate. Every call shares the samples, so they must not be changed. */
 export function samplesAt({ audio }: Stimulus, sampleRateHz: number): Promise<Int16Array> {
-  const byRate = resampled.get(audio) ?? new Map<number, Promise<Int16Array>>();
-  const samples = byRate.get(sampleRateHz) ?? resample(audio, sampleRateHz).then((sound) => sound.samples);
-  resampled.set(audio, byRate.set(sampleRateHz, samples));
-  return samples;
+  const byRate = resampled.getOrInsertComputed(audio, () => new Map());
+  return byRate.getOrInsertComputed(sampleRateHz, async () => (await resample(audio, sampleRateHz)).samples);
 }

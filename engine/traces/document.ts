@@ -2,7 +2,7 @@
 import { type Block, facts, section, table, text, title } from '../report/document.ts';
 import type { Bound } from '../report/schema.ts';
 import { counted, figure, milliseconds, percent, signed } from '../report/words.ts';
-import { grouped, percentile } from '../statistics.ts';
+import { percentile } from '../statistics.ts';
 import type { Breakdown } from './breakdown.ts';
 import { UNIX_MS_FROM } from './quantities.ts';
 import { type Spread, type StageSummary, TRACE_OUTCOMES, type Trace } from './schema.ts';
@@ -98,7 +98,7 @@ function describeOffset(offsetMs: number): string {
 }
 
 function findings({ waterfalls, clock_offset_ms }: Breakdown): Block[] {
-  const changes = grouped(
+  const changes = Map.groupBy(
     waterfalls.flatMap((turn) => turn.audio_changes ?? []),
     ({ direction, change }) => `${direction} ${change}`,
   );

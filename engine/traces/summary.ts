@@ -22,7 +22,7 @@ function stageSpreads(turns: readonly Stages[]): (Spread & { name: string })[] {
   for (const stages of turns) {
     const names = Object.keys(stages);
     if (names.length > fullest.length) fullest = names;
-    for (const name of names) (byName.get(name) ?? byName.set(name, []).get(name))?.push(stages[name]);
+    for (const name of names) byName.getOrInsertComputed(name, () => []).push(stages[name]);
   }
   return [...new Set([...fullest, ...byName.keys()])].flatMap((name) => {
     const spread = spreadOf(byName.get(name) ?? [], (ms) => ms);

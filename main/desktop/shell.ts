@@ -52,12 +52,12 @@ export function serveWindow(host: ShellHost): void {
       return { failure: failureText(error) };
     }
   });
-  ipcMain.on('job', ({ senderFrame, ports: [port] }, request) => {
+  ipcMain.on('job', async ({ senderFrame, ports: [port] }, request) => {
     if (!port || !isOurPage(senderFrame)) return;
     try {
       const { kind, secretsOf } = validated(jobRouteSchema, request, 'Job');
       if (kind === 'query') connectQuery(port);
-      else connectTask(port, secretsOf ? secretsFor(secretsOf) : {}, kind === 'timed task');
+      else connectTask(port, secretsOf ? await secretsFor(secretsOf) : {}, kind === 'timed task');
     } catch (error) {
       port.postMessage({ type: 'failed', message: failureText(error) });
     }

@@ -72,7 +72,7 @@ export class StampedStream extends Duplex {
 
 function readPlainly(socket: Socket, arrived: Arrived): Socket {
   return socket
-    .on('data', (data) => {
+    .on('data', (data: Buffer) => {
       const readNs = hostNow();
       arrived(data, readNs, readNs);
     })

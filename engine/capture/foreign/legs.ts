@@ -1,5 +1,4 @@
 // Pairs streams into the two directions of a call, by its SDP or, without one, by their addresses.
-import { grouped } from '../../statistics.ts';
 import { NS_PER_S, type Ns } from '../../time.ts';
 import { endpointText, type Path } from '../pcap/datagrams.ts';
 import { type Dialog, type DialogMessage, opensCall, type Side } from './dialogs.ts';
@@ -36,7 +35,7 @@ function hopsOf({ invite, messages }: Dialog): DialogMessage[][] {
   const invites = messages.filter(opensCall).reverse();
   const [byPorts, byHosts] = [portsOf, hostsOf].map((keyOf) => new Map(invites.map((each) => [keyOf(each), each])));
   const hopOf = (sip: Path): string => portsOf(byPorts.get(portsOf(sip)) ?? byHosts.get(hostsOf(sip)) ?? invite);
-  return [...grouped(messages, hopOf).values()];
+  return [...Map.groupBy(messages, hopOf).values()];
 }
 
 function legAt(dialog: Dialog, messages: DialogMessage[], streams: readonly Stream[]): Leg {
@@ -48,7 +47,7 @@ function legAt(dialog: Dialog, messages: DialogMessage[], streams: readonly Stre
     const all = streams.filter(({ from, to }) => other.has(to) || (own.has(from) && !own.has(to)));
     const named = all.filter(({ from }) => own.has(from));
     if (named.length > 0 && !all.some((stream) => outlasts(stream, named))) return named;
-    const bySource = grouped(all, ({ from }) => from);
+    const bySource = Map.groupBy(all, ({ from }) => from);
     return all.filter(({ from }) => own.has(from) || packetsIn(bySource.get(from) ?? []) >= LEAST_UNNAMED_PACKETS);
   };
   return {
@@ -89,7 +88,7 @@ function bareLeg(streams: readonly Stream[]): Leg {
 }
 
 function bareLegs(streams: readonly Stream[]): Leg[] {
-  const legs = [...grouped(streams, portsOf).values()]
+  const legs = [...Map.groupBy(streams, portsOf).values()]
     .flatMap((each) => overlapping(each, BETWEEN_CALLS_NS))
     .map(bareLeg);
   // An end may send from another port than it listens on. That pairs only where there is no other way to.
@@ -97,10 +96,10 @@ function bareLegs(streams: readonly Stream[]): Leg[] {
     .filter((leg) => !isTwoWay(leg))
     .flatMap(({ caller }) => caller)
     .sort((one, other) => one.log.firstNs - other.log.firstNs);
-  const rest = [...grouped(lone, hostsOf).values()]
+  const rest = [...Map.groupBy(lone, hostsOf).values()]
     .flatMap((ofHosts) => overlapping(ofHosts, 0))
     .flatMap((atOnce) => {
-      const ways = [...grouped(atOnce, portsOf).values()];
+      const ways = [...Map.groupBy(atOnce, portsOf).values()];
       const [[one], [other] = []] = ways;
       const opposed =
         ways.length === 2 &&
@@ -112,7 +111,7 @@ function bareLegs(streams: readonly Stream[]): Leg[] {
 
 /** In the order in which they started. */
 export function legsOf({ dialogs, streams }: Scan): Leg[] {
-  const byDialog = grouped(streams, ({ dialog }) => dialog);
+  const byDialog = Map.groupBy(streams, ({ dialog }) => dialog);
   const signalled = dialogs.map((dialog) => signalledLeg(dialog, byDialog.get(dialog) ?? []));
   return [...signalled, ...bareLegs(byDialog.get(undefined) ?? [])].sort((one, other) => one.startNs - other.startNs);
 }

@@ -52,7 +52,7 @@ function carries(stream: OpenStream, datagram: Datagram, ssrc: number): boolean 
 }
 
 function enlist<Key>(lists: Map<Key, Set<OpenStream>>, key: Key, stream: OpenStream): void {
-  lists.set(key, (lists.get(key) ?? new Set()).add(stream));
+  lists.getOrInsertComputed(key, () => new Set()).add(stream);
 }
 
 function delist<Key>(lists: Map<Key, Set<OpenStream>>, key: Key, stream: OpenStream): void {

@@ -6,7 +6,6 @@ import { speechLevelDbov } from '../../analysis/vowels.ts';
 import { InputError } from '../../errors.ts';
 import type { ReportContext } from '../../report/context.ts';
 import { REFERENCE_POINT_WORDS } from '../../report/words.ts';
-import { grouped } from '../../statistics.ts';
 import type { Choices } from '../choices.ts';
 import type { LoadedCall, Opened } from '../source.ts';
 import type { Track } from '../track.ts';
@@ -74,20 +73,22 @@ export function foreignSources(file: ForeignFile, choices: Choices): Opened {
     refusals.push({ ...callRefusal(file.path, found.call, casting.why), callers: casting.callers });
     return [];
   });
-  const sources = [...grouped(cast, ({ agent }) => choices.name ?? agent.identity)].map(([sut_identifier, calls]) => ({
-    context: {
-      source: file.source,
-      subject: { sut_identifier },
-      point: pointOf(file, choices),
-      stimuli: [],
-      calibrations: [],
-      notes: file.notes,
-    },
-    calls: calls.map(({ found, swapped, words }) => ({
-      call: found.call,
-      captures: found.captures,
-      load: () => load(found, swapped, words),
-    })),
-  }));
+  const sources = [...Map.groupBy(cast, ({ agent }) => choices.name ?? agent.identity)].map(
+    ([sut_identifier, calls]) => ({
+      context: {
+        source: file.source,
+        subject: { sut_identifier },
+        point: pointOf(file, choices),
+        stimuli: [],
+        calibrations: [],
+        notes: file.notes,
+      },
+      calls: calls.map(({ found, swapped, words }) => ({
+        call: found.call,
+        captures: found.captures,
+        load: () => load(found, swapped, words),
+      })),
+    }),
+  );
   return { sources, refusals: refusals.sort((one, other) => (one.call ?? 0) - (other.call ?? 0)), close: file.close };
 }

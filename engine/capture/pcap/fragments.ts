@@ -35,7 +35,7 @@ export class Fragments {
 function joined({ parts, totalBytes }: Unfinished): Buffer | undefined {
   if (totalBytes === undefined) return undefined;
   const inOrder: Buffer[] = [];
-  for (let at = 0; at < totalBytes; ) {
+  for (let at = 0; at < totalBytes;) {
     const part = parts.get(at);
     if (!part?.length) return undefined;
     inOrder.push(part);

@@ -85,7 +85,7 @@ export class PacketLog {
   visitPage(index: number, visitor: PacketVisitor, room?: Buffer): void {
     const page = this.page(index, room);
     const view = viewOf(page);
-    for (let at = 0; at < page.length; ) {
+    for (let at = 0; at < page.length;) {
       const end = at + ENTRY_HEAD_BYTES + view.getUint32(at + 16, true);
       visitor(page, at + ENTRY_HEAD_BYTES, end, view.getFloat64(at, true) as Ns, view.getFloat64(at + 8, true), index);
       at = end;

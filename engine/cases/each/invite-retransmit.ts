@@ -1,6 +1,5 @@
 import { formatSipMessage } from '../../sip/message.ts';
 import { T1_MS } from '../../sip/retransmitter.ts';
-import { grouped } from '../../statistics.ts';
 import type { Case } from '../case.ts';
 import { answered, invitation, notAnswered, toTagOf } from '../judging/exchanges.ts';
 import { fail, inconclusive, pass } from '../judging/judgement.ts';
@@ -39,7 +38,7 @@ export const inviteRetransmit: Case = {
     if (refusal && ([482, 491, 500].includes(refusal.message.status) || (wasTaken && final !== refusal)))
       fail(`It refused the repeated INVITE with ${refusal.message.status}.`, request, repeat, refusal);
     const answer = answered(call).final;
-    const dialogs = grouped(
+    const dialogs = Map.groupBy(
       responses.filter((each) => each.message.status > 100),
       toTagOf,
     );

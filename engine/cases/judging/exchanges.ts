@@ -2,7 +2,6 @@
 
 import { header, parameter, type SipRequest, type SipResponse, sdpIn } from '../../sip/message.ts';
 import { type AudioDescription, readSdp } from '../../sip/sdp.ts';
-import { grouped } from '../../statistics.ts';
 import { RESPONSE_MS } from '../limits.ts';
 import type { CaseRecord, Side, SipPacket } from '../record.ts';
 import { cutShort, fail, inconclusive, neverCame, spanInWords } from './judgement.ts';
@@ -29,7 +28,7 @@ export function exchanges({ sip }: Pick<CaseRecord, 'sip'>, from: Side, method: 
   const related = sip.filter(
     (packet) => packet.message.method === method && (packet.from === from) === (packet.message.kind === 'request'),
   );
-  const all = [...grouped(related, ({ message }) => `${message.cseq} ${message.callId}`).values()].flatMap(
+  const all = [...Map.groupBy(related, ({ message }) => `${message.cseq} ${message.callId}`).values()].flatMap(
     (packets) => {
       const [request, ...repeats] = packets.filter((each): each is SipPacket<SipRequest> => each.from === from);
       const responses = packets.filter((each): each is Response => each.from !== from);

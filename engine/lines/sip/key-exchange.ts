@@ -53,8 +53,7 @@ export class KeyExchange {
   }
 
   #crypto(tag: number, suite: string): SdpCrypto {
-    const key = this.#own.get(suite) ?? newKey(suite);
-    this.#own.set(suite, key);
+    const key = this.#own.getOrInsertComputed(suite, () => newKey(suite));
     return { tag, suite, key };
   }
 }

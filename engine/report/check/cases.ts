@@ -1,7 +1,6 @@
 // [cases]: every case that was run must pass in every repeat, but for those that the policy allows to fail.
 import type { CaseVerdict } from '../../cases/schema.ts';
 import { countsInWords, isProof, verdictWord, worstOf } from '../../cases/summary.ts';
-import { grouped } from '../../statistics.ts';
 import type { AnyReport } from '../foreign.ts';
 import { type LimitOutcome, noData } from './outcome.ts';
 import type { Policy } from './policy.ts';
@@ -11,7 +10,7 @@ const TABLE = 'cases';
 /** A proof's verdicts are on the reference responder, and say nothing of an agent. */
 function byCase(reports: readonly AnyReport[]): Map<string, CaseVerdict[]> {
   const verdicts = reports.flatMap(({ cases = [] }) => (isProof(cases) ? [] : cases));
-  return grouped(verdicts, (each) => each.case);
+  return Map.groupBy(verdicts, (each) => each.case);
 }
 
 function caseOutcome(repeats: readonly CaseVerdict[], excused: boolean, before: readonly CaseVerdict[]): LimitOutcome {

@@ -1,6 +1,5 @@
 // A check for people, and for a CI server's test view.
 
-import { grouped } from '../../statistics.ts';
 import { type Block, facts, section, type Tone, table, text, title } from '../document.ts';
 import { denominatorWords } from '../summary.ts';
 import { counted } from '../words.ts';
@@ -19,7 +18,7 @@ function checkHeadline({ verdict, limits }: CheckResult): string {
 }
 
 export function checkSummary(result: CheckResult): Block[] {
-  const tables = [...grouped(result.limits, (each) => each.table)].flatMap(([name, limits]) =>
+  const tables = [...Map.groupBy(result.limits, (each) => each.table)].flatMap(([name, limits]) =>
     section(`[${name}]`, [
       ...table(
         ['limit on', 'measured', 'allowed', 'verdict'],

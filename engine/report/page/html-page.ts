@@ -4,7 +4,6 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../../../native/package-files.ts';
 import type { CallTracks } from '../../capture/track.ts';
-import { grouped } from '../../statistics.ts';
 import { markedIn } from './boundaries.ts';
 import { embedCalls } from './embed-calls.ts';
 import { callElement, DATA_ELEMENT, type Findings, PAGE_FORMAT, type PageData } from './page-data.ts';
@@ -26,7 +25,7 @@ const hashSource = (text: string): string => `'sha256-${createHash('sha256').upd
 export function htmlPage({ calls = [], audio, paper = false, provenance = [], ...findings }: PageContent): string {
   const [script, style] = ['js', 'css'].map((type) => readFileSync(packageFile('dist', `report-page.${type}`), 'utf8'));
   const judged = (paper ? [] : calls).flatMap((ofReport, report) => {
-    const turns = grouped(findings.reports[report].measurements, ({ call }) => call);
+    const turns = Map.groupBy(findings.reports[report].measurements, ({ call }) => call);
     return ofReport.map((tracks) => ({
       id: callElement(report, tracks.call),
       tracks,

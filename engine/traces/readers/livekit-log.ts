@@ -44,8 +44,7 @@ export const livekitLog: TraceReader = {
       const id = named ?? (kind === 'eou' ? undefined : latest.get(job)) ?? String(speeches.size + 1);
       byOrder ||= named === undefined;
       latest.set(job, id);
-      const speech = speeches.get(id) ?? new Speech();
-      speeches.set(id, speech);
+      const speech = speeches.getOrInsertComputed(id, () => new Speech());
       speech.add(kind, metric);
     };
 

@@ -1,7 +1,7 @@
 // What a call's own capture shows of where its waits went. It is small, so the tracks need not be kept.
 import type { CallAnalysis, ReportedTurn } from '../../analysis/turn.ts';
 import type { CallTracks } from '../../capture/track.ts';
-import { grouped, tidy } from '../../statistics.ts';
+import { tidy } from '../../statistics.ts';
 import type { Breakdown, Waterfall } from '../breakdown.ts';
 import { summariseStages } from '../summary.ts';
 import { connectorWaterfall } from './connector-stages.ts';
@@ -66,7 +66,7 @@ export function breakdownsOf(calls: readonly CallEvidence[]): Breakdown[] {
 
 /** A ledger and a clock offset belong to one run, so they are left out. */
 export function pooledBreakdowns(breakdowns: readonly Breakdown[]): Breakdown[] {
-  return Array.from(grouped(breakdowns, ({ title }) => title).values(), (alike) => {
+  return Array.from(Map.groupBy(breakdowns, ({ title }) => title).values(), (alike) => {
     const [{ evidence, title }] = alike;
     const notes = [...new Set(alike.flatMap((each) => each.notes))];
     return breakdownOf(

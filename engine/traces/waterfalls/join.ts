@@ -4,7 +4,7 @@ import type { CallTracks } from '../../capture/track.ts';
 import { InputError } from '../../errors.ts';
 import { withMeasurements } from '../../report/results.ts';
 import { isReported, type Measurement, type Report, type ReportedMeasurement } from '../../report/schema.ts';
-import { grouped, tidy } from '../../statistics.ts';
+import { tidy } from '../../statistics.ts';
 import { msBetween, NS_PER_MS } from '../../time.ts';
 import { type Breakdown, REMAINDER, type Waterfall } from '../breakdown.ts';
 import type { Trace, TraceTurn } from '../schema.ts';
@@ -116,7 +116,7 @@ export async function joinTrace(
 ): Promise<Report> {
   const { pairs, offsetMs } = pairUp(report, trace);
   const answered = new Map<Measurement, Measurement>();
-  for (const [call, turns] of grouped(report.measurements.filter(isReported), (turn) => turn.call)) {
+  for (const [call, turns] of Map.groupBy(report.measurements.filter(isReported), (turn) => turn.call)) {
     let tracks: Promise<CallTracks> | undefined;
     const load = (): Promise<CallTracks> => {
       tracks ??= loadCall(call);

@@ -1,7 +1,6 @@
 // Figures as points to chart.
 import { type Bound, isReported, type Report, type ReportedMeasurement } from '../../../engine/report/schema.ts';
 import { type Clock, counted, figure, milliseconds, percent } from '../../../engine/report/words.ts';
-import { grouped } from '../../../engine/statistics.ts';
 import type { Point } from '../../components/chart.tsx';
 import { roundStep } from '../../components/round-step.ts';
 import { turnName } from '../text.ts';
@@ -58,7 +57,7 @@ export const indexOf = ({ turn }: Timed): number => turn?.turn ?? 0;
 export function byTurn(sorted: readonly Timed[], shift: number): TurnPoint[] {
   const grainMs = sorted.length > MOST_POINTS ? (sorted[sorted.length - 1].ms - sorted[0].ms) / 100 : 0;
   const turnsASpot = sorted.reduce((most, each) => Math.max(most, indexOf(each)), 0) / 100;
-  const spots = grouped(sorted, (each) =>
+  const spots = Map.groupBy(sorted, (each) =>
     grainMs ? `${Math.round(indexOf(each) / turnsASpot)} ${Math.round(each.ms / grainMs)}` : each,
   );
   return [...spots.values()].map(([each]) => ({
@@ -81,7 +80,7 @@ export function histograms(
   // An empty bin at each end closes the outline.
   const [first, end] = [Math.floor(low / widthMs) - 1, Math.floor(high / widthMs) + 2];
   const bars = sets.map((sorted) => {
-    const bins = grouped(sorted, ({ ms }) => Math.floor(ms / widthMs));
+    const bins = Map.groupBy(sorted, ({ ms }) => Math.floor(ms / widthMs));
     let [standing] = sorted;
     return Array.from({ length: standing ? end - first : 0 }, (_, index) => {
       const members = bins.get(first + index) ?? [];

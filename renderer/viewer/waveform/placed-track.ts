@@ -194,7 +194,7 @@ export class PlacedTrack {
       }
     }
     const [first, end] = this.framesIn(span);
-    for (let frame = first; frame < end; ) {
+    for (let frame = first; frame < end;) {
       const column = Math.max(0, Math.floor((this.startNs[frame] - fromNs) / columnNs));
       // All the frames that lie inside one column are taken in one step.
       const inside = column < width && this.#earliestFromNs[frame] >= fromNs + column * columnNs;
