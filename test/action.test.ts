@@ -3,14 +3,14 @@ import { execFile, execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import yaml from 'js-yaml';
+import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { generateKey, secretKeyText } from '../engine/report/signing/minisign.ts';
 import { hostStalled, scratch } from './support/cli.ts';
 import { describeWith } from './support/needs.ts';
 import { storedHome } from './support/stored.ts';
 
-const { inputs: declared } = yaml.load(readFileSync('action.yml', 'utf8'));
+const { inputs: declared } = load(readFileSync('action.yml', 'utf8'));
 const DEFAULTS = Object.fromEntries(Object.entries(declared).map(([name, input]) => [name, input.default ?? '']));
 const stored = storedHome();
 const RUN = join(stored, 'runs', 'rtp');

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { unpackBundle } from '../engine/report/bundle/contents.ts';
@@ -90,7 +90,7 @@ describe.each(['run', 'capture'])('the bundle of a %s', (kind) => {
       (path) => `${path}` !== 'instrument,version',
     );
     await fc.assert(
-      fc.asyncProperty(fc.noBias(fc.constantFrom(...paths)), async (path) => {
+      fc.property(fc.noBias(fc.constantFrom(...paths)), async (path) => {
         const lie = (report) =>
           Object.assign(
             path.slice(0, -1).reduce((at, key) => at[key], report),
@@ -116,7 +116,7 @@ describe.each(['run', 'capture', ...OTHER_RUNS])('the bundle of a %s gets a verd
   test('with any bytes of any file wrong', async () => {
     const edits = fc.array(fc.tuple(place, fc.oneof(fc.nat(255), fc.integer({ min: 48, max: 57 }))), { minLength: 1 });
     await fc.assert(
-      fc.asyncProperty(fileNamed(/\./), edits, (name, changes) => {
+      fc.property(fileNamed(/\./), edits, (name, changes) => {
         const bytes = bundles[kind].files[name].slice();
         for (const [at, value] of changes) bytes[at % bytes.length] = value;
         return expectVerdict(name, bytes);
@@ -128,7 +128,7 @@ describe.each(['run', 'capture', ...OTHER_RUNS])('the bundle of a %s gets a verd
   test('with any number in its evidence out of all reason', async () => {
     const extreme = fc.noBias(fc.constantFrom(0, -1, 1, 3e8, 2 ** 31, 2 ** 53 - 1, 1e300));
     await fc.assert(
-      fc.asyncProperty(fileNamed(/^evidence.*\.jsonl?$/), place, extreme, (name, at, value) => {
+      fc.property(fileNamed(/^evidence.*\.jsonl?$/), place, extreme, (name, at, value) => {
         const parts = `${Buffer.from(bundles[kind].files[name])}`.split(/(?<=": ?)(-?[\d.]+)/);
         return expectVerdict(name, Buffer.from(parts.with(2 * (at % (parts.length >> 1)) + 1, value).join('')));
       }),
@@ -194,9 +194,9 @@ describe('unpacking', () => {
     expect(() => unpack(zip)).toThrow(message);
   });
 
-  test('of any damaged zip ends or is refused, and writes nothing outside its folder', () => {
+  test('of any damaged zip ends or is refused, and writes nothing outside its folder', async () => {
     const zip = zipSync({ ...RECIPE, 'a/b/c': Buffer.from('text'.repeat(20)), SHA256SUMS: Buffer.from('') });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(place, fc.nat(255)), { minLength: 1, maxLength: 4 }), (changes) => {
         const [bytes, inside] = [Buffer.from(zip), join(scratch(), 'inside')];
         for (const [at, value] of changes) bytes[at % bytes.length] = value;

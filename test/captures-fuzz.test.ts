@@ -1,5 +1,5 @@
 // A damaged capture gives a report or a refusal, and never a crash.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { RecordCutter } from '../engine/capture/pcap/records.ts';
 import { reportSchema } from '../engine/report/schema.ts';
@@ -34,7 +34,7 @@ async function expectAnswer(bytes) {
 test('any bytes of the file may be wrong', async () => {
   const edits = fc.array(fc.tuple(fc.oneof(place, fc.nat(1500)), fc.nat(255)), { maxLength: 60, size: 'max' });
   await fc.assert(
-    fc.asyncProperty(layout, fc.boolean(), edits, (how, ipv6, changes) => {
+    fc.property(layout, fc.boolean(), edits, (how, ipv6, changes) => {
       const bytes = captureBytes(packetsOf(callOf(parties, ipv6)), how);
       for (const [at, value] of changes) bytes[at % bytes.length] = value;
       return expectAnswer(bytes);
@@ -58,7 +58,7 @@ test('any field of any RTP packet may be wrong', async () => {
   );
   const edits = fc.array(fc.tuple(fc.constantFrom('caller', 'agent'), place, fields), { maxLength: 12 });
   await fc.assert(
-    fc.asyncProperty(edits, (changes) => {
+    fc.property(edits, (changes) => {
       const packets = structuredClone(parties);
       for (const [side, at, change] of changes) Object.assign(packets[side][at % packets[side].length], change);
       return expectAnswer(captureBytes(packetsOf(callOf(packets))));
@@ -67,7 +67,7 @@ test('any field of any RTP packet may be wrong', async () => {
   );
 });
 
-test('a file gives the same packets in whatever pieces it comes', () => {
+test('a file gives the same packets in whatever pieces it comes', async () => {
   const packetsIn = (bytes, pieceBytes) => {
     const packets = [];
     const cutter = new RecordCutter(({ bytes: held, start, end, atNs }) =>
@@ -76,7 +76,7 @@ test('a file gives the same packets in whatever pieces it comes', () => {
     for (let at = 0; at < bytes.length; at += pieceBytes) cutter.push(bytes.subarray(at, at + pieceBytes));
     return { packets, ending: cutter.ending };
   };
-  fc.assert(
+  await fc.assert(
     fc.property(layout, fc.integer({ min: 1, max: 600 }), (how, pieceBytes) => {
       const bytes = captureBytes(packetsOf(callOf(parties)), how);
       const whole = packetsIn(bytes, bytes.length);

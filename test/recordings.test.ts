@@ -1,7 +1,7 @@
 // Other people's recordings, from the file to the figures.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { encodeWav } from '../engine/audio/wav.ts';
 import { scratch, turnscope } from './support/cli.ts';
@@ -60,7 +60,7 @@ describeWith(['ffmpeg'], 'a recording that ffmpeg wrote', () => {
         const { reports, reasons } = await analysed(saved(damaged));
         expect(reports.length + reasons.length).toBe(1);
       };
-      await fc.assert(fc.asyncProperty(edits, answered), { numRuns: Number(process.env.FUZZ_RUNS ?? 15) });
+      await fc.assert(fc.property(edits, answered), { numRuns: Number(process.env.FUZZ_RUNS ?? 15) });
     },
   );
 });

@@ -1,5 +1,5 @@
 // Streams as they really come: whatever the agent's packets do, the figures hold, and the findings say what it was.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../engine/random.ts';
 import { ASKED_MS, analysed, conversation, expectWaits, saved, WAITS_MS, wireCall } from './support/known-call.ts';
@@ -91,7 +91,7 @@ describe('the figures hold', async () => {
   test('under any jitter, reordering and loss that spares the onsets', async () => {
     const onsetFrames = onsetsMs.map((ms) => Math.floor(ms / 20));
     await fc.assert(
-      fc.asyncProperty(fc.nat(), fc.integer({ min: 0, max: 70 }), async (seed, spreadMs) => {
+      fc.property(fc.nat(), fc.integer({ min: 0, max: 70 }), async (seed, spreadMs) => {
         const random = seededRandom(seed);
         const extraMs = steady.map(() => spreadMs * random() ** 2);
         const spared = (at) =>

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { delaysOf } from './delays.ts';
 
@@ -10,8 +10,8 @@ function expectInside({ low_ms, high_ms }, trueMs) {
   expect(high_ms).toBeGreaterThanOrEqual(trueMs);
 }
 
-test("the total is the phone's, and each interval holds the truth, however the interface's delay divides", () => {
-  fc.assert(
+test("the total is the phone's, and each interval holds the truth, however the interface's delay divides", async () => {
+  await fc.assert(
     fc.property(phones, fc.integer({ min: -20, max: 20 }), ({ send, receive, output, input }, missMs) => {
       const crossings = {
         sendMs: send - input - missMs,
@@ -26,8 +26,8 @@ test("the total is the phone's, and each interval holds the truth, however the i
   );
 });
 
-test('with nothing known of the interface, the intervals still hold the truth', () => {
-  fc.assert(
+test('with nothing known of the interface, the intervals still hold the truth', async () => {
+  await fc.assert(
     fc.property(phones, ({ send, receive, output, input }) => {
       const crossings = { sendMs: send + output, receiveMs: receive + input, takenOutMs: 0 };
       const delays = delaysOf(crossings, { uncertaintyMs: 0, uncharacterised: 'unknown' });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { responderOptionsSchema } from './options.ts';
 import { QuestionFinder } from './question-finder.ts';
@@ -27,8 +27,8 @@ function listen(question, { startSample, knows, graceMs, lose = () => false, sta
 const questions = fc.constantFrom(...known);
 const starts = fc.integer({ min: 800, max: 4000 });
 
-test('a known question is placed to the sample before it ends, at any level and through loss', () => {
-  fc.assert(
+test('a known question is placed to the sample before it ends, at any level and through loss', async () => {
+  await fc.assert(
     fc.property(questions, starts, fc.constantFrom(1, 0.3, -1), ({ samples, speechEndSample }, startSample, gain) => {
       const lose = (packet) => packet % 17 === 16;
       const told = listen(
@@ -42,8 +42,8 @@ test('a known question is placed to the sample before it ends, at any level and 
   );
 });
 
-test('an unknown question is placed to the sample once it has ended, and not taken for a known one', () => {
-  fc.assert(
+test('an unknown question is placed to the sample once it has ended, and not taken for a known one', async () => {
+  await fc.assert(
     fc.property(questions, starts, (question, startSample) => {
       const knows = known.filter((other) => other !== question);
       const told = listen(question.samples, { startSample, knows, graceMs: 300 });

@@ -1,5 +1,5 @@
 // The method's rules, each on a call of known sounds. Most hold alike for a call of our own and for someone else's.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { burst, capturedCall, liveCall, Side, speech, tones } from '../../test/support/scene.ts';
 import { analyseCall } from './analyse-call.ts';
@@ -38,8 +38,8 @@ describe.for([
   }
 
   describe('the interval', () => {
-    test('is exact wherever both ends fall in their packets (mistakes 1 and 4)', () => {
-      fc.assert(
+    test('is exact wherever both ends fall in their packets (mistakes 1 and 4)', async () => {
+      await fc.assert(
         fc.property(fc.nat(159), fc.integer({ min: -4000, max: 16_000 }), (longer, waitSamples) => {
           const asked = burst(1000 + longer / 8, 1);
           const turn = turnOf((agent, t0) => agent.add(t0 + waitSamples / 8, burst(3000, 2)), { asked });

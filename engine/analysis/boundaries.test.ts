@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { amplitudeOf, burst, Side, speech } from '../../test/support/scene.ts';
 import { Envelope } from './envelope.ts';
@@ -27,8 +27,8 @@ describe('the envelope', () => {
   const energy = (samples, from, to) =>
     samples.subarray(Math.max(0, from), Math.max(0, to)).reduce((sum, each) => sum + each * each, 0);
 
-  test('finds what a search at every sample finds', () => {
-    fc.assert(
+  test('finds what a search at every sample finds', async () => {
+    await fc.assert(
       fc.property(pieces, rate, fc.nat(300), (parts, rateHz, from) => {
         const envelope = Envelope.of(sound(parts, rateHz));
         const { samples, window } = envelope;
@@ -44,8 +44,8 @@ describe('the envelope', () => {
     );
   });
 
-  test('gives the power of any stretch, also past the ends', () => {
-    fc.assert(
+  test('gives the power of any stretch, also past the ends', async () => {
+    await fc.assert(
       fc.property(pieces, rate, fc.integer({ min: -200, max: 3000 }), fc.nat(2000), (parts, rateHz, from, length) => {
         const envelope = Envelope.of(sound(parts, rateHz));
         const to = from + length + 1;
@@ -60,8 +60,8 @@ describe('the envelope', () => {
 });
 
 describe('an onset', () => {
-  test('lies on the exact sample, wherever any grid falls', () => {
-    fc.assert(
+  test('lies on the exact sample, wherever any grid falls', async () => {
+    await fc.assert(
       fc.property(fc.nat(400), fc.constantFrom(8000, 11_025, 48_000), (offset, rateHz) => {
         const [side, sound] = [new Side(300, rateHz), burst(100, 1, -20, rateHz)];
         side.samples.set(sound, offset);
@@ -115,8 +115,8 @@ describe('a speech end', () => {
 });
 
 describe('a noise floor', () => {
-  test('is the nearest-rank percentile', () => {
-    fc.assert(
+  test('is the nearest-rank percentile', async () => {
+    await fc.assert(
       fc.property(fc.array(fc.nat(50), { minLength: 1 }), fc.integer({ min: 1, max: 100 }), (values, rank) => {
         const sorted = values.toSorted((a, b) => a - b);
         expect(selectPercentile(Float64Array.from(values), rank)).toBe(

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeWith } from '../../test/support/needs.ts';
 import { bytesOf, joinSamples } from './audio.ts';
@@ -10,7 +10,7 @@ const ffmpeg = (from, to, input) =>
   Uint8Array.from(execFileSync('ffmpeg', `-v error ${from} -i - ${to} -`.split(' '), { input }));
 const same = (ours, theirs) => expect(Buffer.compare(ours, theirs)).toBe(0);
 const chirp = (length, peak) => Int16Array.from({ length }, (_, n) => peak * Math.sin((n * n * 1.4) / length));
-const [noise] = fc.sample(fc.int16Array({ minLength: 8000, maxLength: 8000 }), 1);
+const [noise] = await fc.sample(fc.int16Array({ minLength: 8000, maxLength: 8000 }), 1);
 
 describeWith(['ffmpeg'], 'beside ffmpeg', () => {
   test.for([
@@ -58,7 +58,7 @@ test.for(Object.values(CODECS))('$name delays sound by its stated time', async (
 
 test.for(Object.values(CODECS))('$name decodes any bytes to the length that it announces', async (row) => {
   const decoder = (await row.load()).decoder();
-  fc.assert(
+  await fc.assert(
     fc.property(fc.uint8Array({ maxLength: 200, size: 'max' }), (payload) => {
       const target = new Int16Array(2000).fill(7);
       const count = decoder.decodeInto(Uint8Array.of(9, ...payload, 9), 1, payload.length + 1, target, 1);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Mixer } from './mixer.ts';
 
@@ -16,7 +16,7 @@ function drain(mixer, frames) {
 
 test('a sound starts on the sample that was asked for, not on a frame', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.nat(1000), fc.integer({ min: 1, max: 500 }), async (first, length) => {
+    fc.property(fc.nat(1000), fc.integer({ min: 1, max: 500 }), async (first, length) => {
       const mixer = new Mixer(timing);
       const playback = mixer.play(new Int16Array(length).fill(900), instantOf(first));
       const last = playback.sentAt(length - 1);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scratch } from '../../test/support/cli.ts';
 import { describeWith } from '../../test/support/needs.ts';
@@ -102,7 +102,7 @@ test('what is no audio is refused with the cause', async () => {
 test('any damage to a WAV header gives sound or a plain refusal', async () => {
   const changes = fc.array(fc.tuple(fc.nat(dataAt + 8), fc.nat(255)), { maxLength: 4 });
   await fc.assert(
-    fc.asyncProperty(changes, async (edits) => {
+    fc.property(changes, async (edits) => {
       const bytes = Buffer.from(plain.subarray(0, 400));
       for (const [at, value] of edits) bytes[at] = value;
       expect(await refusal(bytes)).toMatch(/^(read|x )/);

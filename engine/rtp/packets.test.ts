@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseRtpPacket } from 'rtp-parser';
 import { describe, expect, test } from 'vitest';
 import { Latch } from './latch.ts';
@@ -19,7 +19,7 @@ const startingWith = (second) =>
     .map((parts) => Uint8Array.from(parts.flat()));
 
 describe('RTP', () => {
-  test('is written as rtp-parser reads it', () => {
+  test('is written as rtp-parser reads it', async () => {
     const fields = { marker: fc.boolean(), sequence: fc.nat(65_535), timestamp: uint32, ssrc: uint32 };
     const check = (given, payload) => {
       const [packet, header] = [rtpPacket(given, payload), blankHeader()];
@@ -30,7 +30,7 @@ describe('RTP', () => {
       });
       expect([readRtp(header, packet), header]).toMatchObject([true, given]);
     };
-    fc.assert(
+    await fc.assert(
       fc.property(fc.record({ ...fields, payloadType: fc.constantFrom(0, 8, 9, 111) }), fc.uint8Array(), check),
     );
   });
@@ -41,13 +41,13 @@ describe('RTP', () => {
     expect(packet.subarray(header.payloadStart, header.payloadEnd)).toEqual(hex('cafe'));
   });
 
-  test('never gives a payload outside the datagram', () => {
+  test('never gives a payload outside the datagram', async () => {
     const check = (bytes) => {
       const header = blankHeader();
       const { payloadStart: start, payloadEnd: end } = readRtp(header, bytes) ? header : {};
       return start === undefined || (start >= 12 && start <= end && end <= bytes.length);
     };
-    fc.assert(fc.property(startingWith(fc.nat(255)), check), { numRuns: 3000 });
+    await fc.assert(fc.property(startingWith(fc.nat(255)), check), { numRuns: 3000 });
   });
 });
 
@@ -61,9 +61,9 @@ describe('RTCP', () => {
     expect(trips.medianMs).toBe(80);
   });
 
-  test('never gives more blocks than the datagram holds', () => {
+  test('never gives more blocks than the datagram holds', async () => {
     const check = (bytes) => 24 * readReports(bytes).flatMap(({ blocks }) => blocks).length <= bytes.length;
-    fc.assert(fc.property(startingWith(fc.constantFrom(200, 201, 202)), check), { numRuns: 3000 });
+    await fc.assert(fc.property(startingWith(fc.constantFrom(200, 201, 202)), check), { numRuns: 3000 });
   });
 });
 
@@ -88,12 +88,12 @@ describe.for(SRTP_SUITES)('SRTP with %s', (suite) => {
     for (const at of [0, 398, 1, 399]) expect(far.unprotect(sealed[at])).toEqual(plain(sequences[at]));
   });
 
-  test('drops what is plain, changed or made up, and then still takes the real packet', () => {
+  test('drops what is plain, changed or made up, and then still takes the real packet', async () => {
     const [near, far] = [new SrtpStream(key), new SrtpStream(key)];
     expect(far.unprotect(near.protect(plain(1)))).toEqual(plain(1));
     const sealed = near.protect(plain(2));
     const changed = [...sealed].map((byte, at) => Uint8Array.from(sealed).with(at, byte ^ 0x40));
-    const madeUp = fc.sample(startingWith(fc.constantFrom(0, 200)), 300);
+    const madeUp = await fc.sample(startingWith(fc.constantFrom(0, 200)), 300);
     expect([plain(2), ...changed, ...madeUp].filter((packet) => far.unprotect(packet))).toEqual([]);
     expect(far.unprotect(sealed)).toEqual(plain(2));
   });

@@ -1,5 +1,5 @@
 // Whatever a peer sends is read or dropped, and never thrown at.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toCore } from './core.ts';
 import { digestFields, digestResponse } from './digest.ts';
@@ -77,7 +77,7 @@ describe('a message', () => {
     expect(sdpIn({ headers: [{ name: 'Content-Type', value: 'multipart/mixed; boundary="x"' }], body })).toBe(SDP);
   });
 
-  test('that is spoilt reads the same once it is written out, and keeps its length when blanked', () => {
+  test('that is spoilt reads the same once it is written out, and keeps its length when blanked', async () => {
     const check = (text) => {
       expect(Buffer.byteLength(blankSecrets(text))).toBe(Buffer.byteLength(text));
       const message = parseSipMessage(text);
@@ -89,10 +89,10 @@ describe('a message', () => {
         header(message, 'To'),
       ]);
     };
-    fc.assert(fc.property(spoilt(INVITE), check), { numRuns: 1000 });
+    await fc.assert(fc.property(spoilt(INVITE), check), { numRuns: 1000 });
   });
 
-  test('that is spoilt is refused in good SIP or dropped, and harms nothing', () => {
+  test('that is spoilt is refused in good SIP or dropped, and harms nothing', async () => {
     const stack = new SipStack();
     const [sent, failures] = [[], []];
     const place = { address: '192.0.2.1', port: 5060 };
@@ -107,7 +107,7 @@ describe('a message', () => {
       leg.dispose();
       expect(failures).toEqual([]);
     };
-    fc.assert(fc.property(spoilt(INVITE), check), { numRuns: 500 });
+    await fc.assert(fc.property(spoilt(INVITE), check), { numRuns: 500 });
     expect(sent.length).toBeGreaterThan(100);
     expect(sent.filter((text) => parseSipMessage(text)?.kind !== 'response')).toEqual([]);
   });
@@ -151,22 +151,22 @@ test.for([
 });
 
 describe('a stream', () => {
-  test('gives the same messages wherever it is cut', () => {
+  test('gives the same messages wherever it is cut', async () => {
     const bytes = Buffer.from(`\r\n\r\n${INVITE}${INVITE}\r\n${INVITE}`);
     const check = (places) => {
       const [framer, cuts] = [new SipFramer(), [0, ...places.sort((a, b) => a - b)]];
       const messages = cuts.flatMap((at, index) => framer.push(bytes.subarray(at, cuts[index + 1])));
       expect(messages.map(String)).toEqual([INVITE, INVITE, INVITE]);
     };
-    fc.assert(fc.property(fc.array(fc.nat(bytes.length)), check));
+    await fc.assert(fc.property(fc.array(fc.nat(bytes.length)), check));
   });
 
-  test('that is spoilt gives only its own bytes', () => {
+  test('that is spoilt gives only its own bytes', async () => {
     const check = (text) => {
       for (const message of new SipFramer().push(Buffer.from(text)))
         expect(Buffer.from(text).includes(message)).toBe(true);
     };
-    fc.assert(fc.property(spoilt(INVITE + INVITE), check), { numRuns: 500 });
+    await fc.assert(fc.property(spoilt(INVITE + INVITE), check), { numRuns: 500 });
   });
 
   test.for([
@@ -193,7 +193,7 @@ describe('a session description', () => {
       expect(readSdp(SDP.replace('|2^31', more)).crypto, more).toEqual([]);
   });
 
-  test('that is spoilt gives ports and types in their range, or nothing', () => {
+  test('that is spoilt gives ports and types in their range, or nothing', async () => {
     const check = (text) => {
       const audio = readSdp(text);
       if (!audio) return;
@@ -201,7 +201,7 @@ describe('a session description', () => {
       for (const { payloadType } of audio.formats) expect(payloadType & 0x7f).toBe(payloadType);
       expect(writeSdp(audio, { sessionId: 1, version: 1, address: '::1' })).not.toMatch(/undefined|NaN/);
     };
-    fc.assert(fc.property(spoilt(SDP), check), { numRuns: 2000 });
+    await fc.assert(fc.property(spoilt(SDP), check), { numRuns: 2000 });
   });
 
   test('of too many lines is not read', () => {

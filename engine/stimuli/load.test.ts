@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scratch } from '../../test/support/cli.ts';
 import { levelDbov } from '../analysis/levels.ts';
@@ -72,14 +72,14 @@ test('a silent, unreadable or missing stimulus is refused with the cause', async
     await expect(loadStimuli([join(folder, name)])).rejects.toThrow(cause);
 });
 
-test('any name gives an id that is safe as a file name', () => {
+test('any name gives an id that is safe as a file name', async () => {
   expect(['../../etc', 'NUL', '', 'Où êtes-vous?'].map(idFrom)).toEqual([
     'etc',
     'stimulus-NUL',
     'stimulus',
     'Où-êtes-vous',
   ]);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.string({ unit: 'binary', size: 'large' }),
       (name) => stimulusRecordSchema.shape.id.safeParse(idFrom(name)).success,

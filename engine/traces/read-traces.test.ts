@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { eouMetrics, llmMetrics, ttsMetrics } from '../../test/support/livekit-metrics.ts';
 import { readTraces } from './read-traces.ts';
@@ -65,7 +65,7 @@ describe('LiveKit records', () => {
     const expected = await read(records);
     const shuffles = fc.shuffledSubarray(records, { minLength: records.length });
     const same = async (shuffled) => void expect(await read(shuffled)).toEqual(expected);
-    await fc.assert(fc.asyncProperty(shuffles, same), { numRuns: 200 });
+    await fc.assert(fc.property(shuffles, same), { numRuns: 200 });
   });
 
   test("mark a retry only past the user's timeout", async () => {
@@ -332,5 +332,5 @@ test('any mix of known members and wild values gives a valid trace or a plain er
     });
     for (const trace of traces) traceSchema.parse(trace);
   };
-  await fc.assert(fc.asyncProperty(fc.array(fc.oneof(record, fc.string())), survives), { numRuns: 100 });
+  await fc.assert(fc.property(fc.array(fc.oneof(record, fc.string())), survives), { numRuns: 100 });
 });

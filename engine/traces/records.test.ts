@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { RecordSplitter } from './records.ts';
 
@@ -10,7 +10,7 @@ function split(chunks) {
   return { records, damaged: splitter.damaged };
 }
 
-test('damaged text gives the same records wherever its chunks end', () => {
+test('damaged text gives the same records wherever its chunks end', async () => {
   const record = { type: 'eou_metrics', said: 'déjà 😀' };
   const forms = [JSON.stringify(record), JSON.stringify([record], null, 2), `agent | ${JSON.stringify(record)}`];
   const piece = fc.constantFrom(...forms, ...'{}[]",\r\n \ufeff', '\r\n', '\n', 'NaN', '\x1b[31m', 'INFO ready\n');
@@ -23,7 +23,7 @@ test('damaged text gives the same records wherever its chunks end', () => {
     expect(split(cuts.map((at, index) => bytes.subarray(at, cuts[index + 1])))).toEqual(split([bytes]));
   };
   const pieces = fc.array(piece, { minLength: 1, maxLength: 30, size: 'max' });
-  fc.assert(fc.property(pieces, edits, fc.array(place, { maxLength: 40, size: 'max' }), check), { numRuns: 500 });
+  await fc.assert(fc.property(pieces, edits, fc.array(place, { maxLength: 40, size: 'max' }), check), { numRuns: 500 });
 });
 
 test.for([

@@ -1,6 +1,6 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { hostNow } from '../clock.ts';
 import { arrivalStamp } from './arrival-stamp.ts';
@@ -67,8 +67,8 @@ test.each([
   expect(arrivalStamp(readNs, kernelNs)).toBe(stampNs);
 });
 
-test('the heap gives slots back in the order of their times', () => {
-  fc.assert(
+test('the heap gives slots back in the order of their times', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(), { maxLength: 200 }), (dues) => {
       const times = new Float64Array(dues.length * TIMES_PER_SLOT);
       const heap = new DueHeap(times);

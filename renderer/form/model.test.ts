@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { measureOptionsSchema } from '../../main/jobs/measure-options.ts';
 import { describeWith } from '../../test/support/needs.ts';
@@ -46,9 +46,9 @@ test.each([
 });
 
 describeWith(['sh'], 'the command for the terminal', () => {
-  test('gives a shell back the text that was typed', () => {
+  test('gives a shell back the text that was typed', async () => {
     const text = fc.string({ unit: fc.constantFrom(...'a \'"$`\\;&|*~#!(é') }).map((typed) => `a${typed}a`);
-    const names = fc.sample(text, 50);
+    const names = await fc.sample(text, 50);
     const script = names.map((name) => commandOf('measure', REPORT, { name })).join('\n');
     const printed = execFileSync('sh', ['-c', `turnscope() { printf '%s\\n' "$3"; }\n${script}`], { encoding: 'utf8' });
     expect(printed.split('\n').slice(0, -1)).toEqual(names);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { joinSamples } from '../../audio/audio.ts';
 import { Opening } from './opening.ts';
@@ -19,23 +19,23 @@ describe('with a reference channel', () => {
   const loop = (lag) => joinSamples([new Int16Array(lag), pilotAt(0, 60_000)]);
   const lags = fc.integer({ min: 0, max: 10_000 });
 
-  test('the round trip is found, whatever the gain and polarity', () => {
+  test('the round trip is found, whatever the gain and polarity', async () => {
     const holds = (lag, gain) => {
       const opening = hearing(loop(lag).map((sample) => Math.round(sample * gain)));
       expect(opening.glitch).toBeUndefined();
       expect(opening.roundTripSamples).toBeCloseTo(lag, 0);
     };
-    fc.assert(fc.property(lags, fc.constantFrom(1, -1, 0.05, -8), holds), { numRuns: 10 });
+    await fc.assert(fc.property(lags, fc.constantFrom(1, -1, 0.05, -8), holds), { numRuns: 10 });
   });
 
-  test('any loss or repeat of samples, down to one, is a glitch from no later than where it was', () => {
+  test('any loss or repeat of samples, down to one, is a glitch from no later than where it was', async () => {
     const slips = fc.oneof(fc.constantFrom(-1, 1), fc.integer({ min: -5000, max: 5000 }).filter(Boolean));
     const holds = (lag, at, slip) => {
       const whole = loop(lag);
       const { glitch } = hearing(joinSamples([whole.subarray(0, at), whole.subarray(at + slip)]));
       expect(glitch.fromSample).toBeLessThanOrEqual(at);
     };
-    fc.assert(fc.property(lags, fc.integer({ min: 35_000, max: 50_000 }), slips, holds), { numRuns: 30 });
+    await fc.assert(fc.property(lags, fc.integer({ min: 35_000, max: 50_000 }), slips, holds), { numRuns: 30 });
   });
 
   test('a device that stands still is paused, though its pilot is whole, and one whose blocks catch up is not', () => {

@@ -1,5 +1,5 @@
 import { DOMParser } from '@xmldom/xmldom';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { foreignReport, reportsOf } from '../../../test/support/reports.ts';
 import { failedRuns } from '../../../test/support/simulation.ts';
@@ -50,11 +50,11 @@ describe('a limit on a clock', () => {
 });
 
 describe('leaving slow turns unanswered', () => {
-  test('never turns a failure into anything else, even where any share of silence is allowed', () => {
+  test('never turns a failure into anything else, even where any share of silence is allowed', async () => {
     const policy = `[latency.clean]\np50 = 900\np95 = 1900\nunanswered = 1\n${REGRESSION}`;
     const baseline = reportsOf([Array.from({ length: 20 }, (_, turn) => 500 + 10 * turn)]);
     const waits = fc.array(fc.noBias(fc.integer({ min: 300, max: 2000 })), { minLength: 12, maxLength: 20 });
-    fc.assert(
+    await fc.assert(
       fc.property(waits, fc.noBias(fc.integer({ min: 300, max: 2000 })), (waitsMs, cutMs) => {
         const evasive = waitsMs.map((ms) => (ms > cutMs ? 'onset_not_found' : ms));
         const [honest, hiding] = [waitsMs, evasive].map((turns) => check(reportsOf([turns]), policy, baseline));
@@ -129,8 +129,8 @@ test('JUnit XML is well formed whatever the agent is called, and an open limit i
   const name = '"><testcase/>&amp; ]]>';
   const context = { calibrations: [], subject: { sut_identifier: `${name}\0` } };
   const result = check(reportsOf([[900, 900, -5]], { context }), '[latency.clean]\np50 = 800');
-  const errorHandler = (_, message) => expect.fail(message);
-  const xml = new DOMParser({ errorHandler }).parseFromString(checkJunit(result), 'text/xml');
+  const onError = (_, message) => expect.fail(message);
+  const xml = new DOMParser({ onError }).parseFromString(checkJunit(result), 'text/xml');
   const count = (tag) => xml.getElementsByTagName(tag).length;
   expect(xml.getElementsByTagName('testsuite')[0].getAttribute('name')).toBe(`${name} `);
   expect(['testcase', 'failure', 'error'].map(count)).toEqual([3, 1, 1]);

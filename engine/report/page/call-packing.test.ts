@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { capturedCall, Side, speech } from '../../../test/support/scene.ts';
 import { EXACT_MS, packCall, unpackCall } from './call-packing.ts';
@@ -18,8 +18,8 @@ function carried(call, fidelity) {
   return unpackCall({ header: JSON.parse(JSON.stringify(header)), parts });
 }
 
-test('exact packing loses nothing, with few values or many', () => {
-  fc.assert(
+test('exact packing loses nothing, with few values or many', async () => {
+  await fc.assert(
     fc.property(fc.int16Array({ maxLength: 600, size: 'max' }), (samples) => {
       expect(unpackExact(...packExact(samples))).toEqual(samples);
     }),

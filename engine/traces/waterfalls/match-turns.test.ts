@@ -1,8 +1,8 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { matchTurns } from './match-turns.ts';
 
-test('at any clock offset, each turn finds its own in a trace that holds other calls too', () => {
+test('at any clock offset, each turn finds its own in a trace that holds other calls too', async () => {
   const turn = fc.record({ gapMs: fc.integer({ min: 4000, max: 20_000 }), lagMs: fc.integer({ min: 0, max: 400 }) });
   const offset = fc.integer({ min: -1e9, max: 1e9 });
   const found = (turns, offsetMs) => {
@@ -16,7 +16,7 @@ test('at any clock offset, each turn finds its own in a trace that holds other c
     expect(matching.partners).toEqual(turns.map((_, at) => at + 1));
     expect(Math.abs(matching.offsetMs - offsetMs - 200)).toBeLessThanOrEqual(200);
   };
-  fc.assert(fc.property(fc.array(turn, { minLength: 2, maxLength: 60 }), offset, found));
+  await fc.assert(fc.property(fc.array(turn, { minLength: 2, maxLength: 60 }), offset, found));
 });
 
 test('evenly spaced turns that fit at two offsets need the offset, or clocks that agree', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spread } from './spread.ts';
 
@@ -8,8 +8,8 @@ const label = fc.record({
   weight: fc.constantFrom(1, 1000),
 });
 
-test('labels stay in order, inside the lane and clear of each other', () => {
-  fc.assert(
+test('labels stay in order, inside the lane and clear of each other', async () => {
+  await fc.assert(
     fc.property(fc.array(label, { maxLength: 10 }), (unsorted) => {
       const labels = unsorted.toSorted((a, b) => a.centre - b.centre);
       const starts = spread(labels, 0, 600);

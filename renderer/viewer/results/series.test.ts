@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { percentile } from '../../../engine/statistics.ts';
 import { byTurn, cumulative, histograms } from './series.ts';
@@ -13,8 +13,8 @@ const figures = (maxLength) =>
     { minLength: 1, maxLength, size: 'max' },
   );
 
-test('overlaid histograms share their bins, and count every turn once in the bin that holds it', () => {
-  fc.assert(
+test('overlaid histograms share their bins, and count every turn once in the bin that holds it', async () => {
+  await fc.assert(
     fc.property(figures(200), figures(5), (...sets) => {
       const { bars, fromMs, toMs } = histograms(sets.map(timedOf));
       const halfMs = (toMs - fromMs) / bars[0].length / 2;
@@ -28,8 +28,8 @@ test('overlaid histograms share their bins, and count every turn once in the bin
   );
 });
 
-test('each point of the cumulative curve is that percentile, and the curve ends on the slowest turn', () => {
-  fc.assert(
+test('each point of the cumulative curve is that percentile, and the curve ends on the slowest turn', async () => {
+  await fc.assert(
     fc.property(figures(1500), (set) => {
       const points = cumulative(timedOf(set));
       expect(points.at(-1)).toMatchObject({ x: Math.max(...set), y: 100 });

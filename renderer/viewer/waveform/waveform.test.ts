@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { soundOf } from '../inspector/listen.ts';
 import { fillBands, fillSkyline } from './columns.ts';
@@ -41,9 +41,9 @@ const extentsOf = (columns) => ({
   highs: Int16Array.from(columns, (values) => Math.max(-32768, ...values)),
 });
 
-test('the pyramid gives the exact extent of any stretch', () => {
+test('the pyramid gives the exact extent of any stretch', async () => {
   const edge = fc.integer({ min: -20, max: 5020 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.int16Array({ maxLength: 5000, size: 'max' }), edge, edge, (values, from, to) => {
       const extent = emptyExtents(1);
       new Pyramid(values).widen(extent, 0, from, to);
@@ -52,9 +52,9 @@ test('the pyramid gives the exact extent of any stretch', () => {
   );
 });
 
-test('each column holds exactly the samples whose instants fall in it, however the packets arrived', () => {
+test('each column holds exactly the samples whose instants fall in it, however the packets arrived', async () => {
   const columnsNs = fc.integer({ min: 5e4, max: 1.5e7 });
-  fc.assert(
+  await fc.assert(
     fc.property(tracks, fc.integer({ min: -2e7, max: 1e8 }), columnsNs, (track, startNs, columnNs) => {
       const [width, fromNs, all] = [24, startNs + 0.5, everySample(track)];
       const inColumn = (column) => all.filter(({ atNs }) => Math.floor((atNs - fromNs) / columnNs) === column);
@@ -65,8 +65,8 @@ test('each column holds exactly the samples whose instants fall in it, however t
   );
 });
 
-test('a sample is found from its own instant', () => {
-  fc.assert(
+test('a sample is found from its own instant', async () => {
+  await fc.assert(
     fc.property(tracks, fc.nat(), (track, pick) => {
       const all = everySample(track);
       fc.pre(all.length > 0);
@@ -93,7 +93,7 @@ test('one loud sample shows in the waveform and the level at every zoom', () => 
   }
 });
 
-test('columns are filled exactly, and no pixel twice', () => {
+test('columns are filled exactly, and no pixel twice', async () => {
   const heights = fc.int16Array({ min: 0, max: 6, maxLength: 40, size: 'max' });
   function painted(draw) {
     const pixels = [];
@@ -110,7 +110,7 @@ test('columns are filled exactly, and no pixel twice', () => {
     draw({ ...Object.fromEntries(ignored), getTransform: () => ({ a: 1 }), fillRect, moveTo, lineTo });
     return pixels.sort();
   }
-  fc.assert(
+  await fc.assert(
     fc.property(heights, (tall) => {
       const wanted = painted((context) => {
         for (const [column, height] of tall.entries()) context.fillRect(3 + column, 9 - height, 1, height);
@@ -138,8 +138,8 @@ test('listening joins frames over jitter, and keeps a real gap', () => {
   expect([...heard]).toEqual([...samples.slice(0, 320), ...Array(480).fill(0), ...samples.slice(320)]);
 });
 
-test('no zoom or pan leaves the call, and zooming in keeps the instant under the pointer', () => {
-  fc.assert(
+test('no zoom or pan leaves the call, and zooming in keeps the instant under the pointer', async () => {
+  await fc.assert(
     fc.property(views, share, fc.double({ min: 0.01, max: 100, noNaN: true }), (view, at, factor) => {
       for (const next of [zoomed(view, factor, at, HOUR), panned(view, factor - 50, HOUR)]) {
         expect(next.fromNs).toBeGreaterThanOrEqual(0);
@@ -151,8 +151,8 @@ test('no zoom or pan leaves the call, and zooming in keeps the instant under the
   );
 });
 
-test('a glide starts and ends on its two views', () => {
-  fc.assert(
+test('a glide starts and ends on its two views', async () => {
+  await fc.assert(
     fc.property(views, views, (from, to) => {
       for (const [progress, wanted] of [from, to].entries()) {
         const step = between(from, to, progress);
@@ -162,8 +162,8 @@ test('a glide starts and ends on its two views', () => {
   );
 });
 
-test("the ruler's labels name their instants exactly, at every zoom", () => {
-  fc.assert(
+test("the ruler's labels name their instants exactly, at every zoom", async () => {
+  await fc.assert(
     fc.property(views, (view) => {
       const ticks = ticksIn(view, 10);
       expect(ticks.length).toBeGreaterThanOrEqual(3);
