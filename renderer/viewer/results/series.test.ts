@@ -15,7 +15,7 @@ const figures = (maxLength) =>
 
 test('overlaid histograms share their bins, and count every turn once in the bin that holds it', async () => {
   await fc.assert(
-    fc.property(figures(200), figures(5), (...sets) => {
+    fc.property(fc.tuple(figures(200), figures(5)), (sets) => {
       const { bars, fromMs, toMs } = histograms(sets.map(timedOf));
       const halfMs = (toMs - fromMs) / bars[0].length / 2;
       expect(bars[1].map(({ x }) => x)).toEqual(bars[0].map(({ x }) => x));
