@@ -30,7 +30,7 @@ async function askTwice(options) {
   await once(socket.bind(0, '127.0.0.1'), 'listening');
   const startMs = performance.now();
   for (let frame = 0; frame * 160 < track.length; frame++) {
-    await new Promise((resolve) => setTimeout(resolve, startMs + frame * 20 - performance.now()));
+    await new Promise((resolve) => setTimeout(resolve, Math.max(0, startMs + frame * 20 - performance.now())));
     const header = { marker: false, payloadType: 0, sequence: frame, timestamp: frame * 160, ssrc: 7 };
     const payload = mulaw.encode(track.subarray(frame * 160, (frame + 1) * 160));
     socket.send(rtpPacket(header, payload), Number(new URL(responder.address).port), '127.0.0.1');

@@ -1,5 +1,6 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { GCProfiler } from 'node:v8';
 import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { hostNow } from '../clock.ts';
@@ -7,6 +8,7 @@ import { arrivalStamp } from './arrival-stamp.ts';
 import { DueHeap } from './due-heap.ts';
 import { TIMES_PER_SLOT } from './packet-memory.ts';
 import { packAddress, unpackAddress } from './socket-address.ts';
+import { YoungGarbage } from './young-garbage.ts';
 
 describe.each(['tuned', 'portable'])('the %s loop', (kind) => {
   async function loop() {
@@ -65,6 +67,18 @@ test.each([
   ['a read with no stamp from the kernel', 5_150_000, Number.NaN, 5_150_000],
 ])('the stamp of %s', (_, readNs, kernelNs, stampNs) => {
   expect(arrivalStamp(readNs, kernelNs)).toBe(stampNs);
+});
+
+test('garbage is collected after some polling, and only when no packet is near', () => {
+  const garbage = new YoungGarbage();
+  expect(garbage.collectWithin(10e6)).toBe(false);
+  garbage.polled(20e6);
+  expect(garbage.collectWithin(0.3e6)).toBe(false);
+  const profiler = new GCProfiler();
+  profiler.start();
+  expect(garbage.collectWithin(10e6)).toBe(true);
+  expect(profiler.stop().statistics.map(({ gcType }) => gcType)).toContain('Scavenge');
+  expect(garbage.collectWithin(10e6)).toBe(false);
 });
 
 test('the heap gives slots back in the order of their times', async () => {

@@ -1,5 +1,5 @@
 // The media loop's one job: send each packet when it is due, and be awake when one arrives. It sleeps until just
-// before either, and polls the rest of the way. It knows nothing of RTP, and allocates nothing per packet.
+// before either, and polls the rest of the way. It knows nothing of RTP, and keeps packets in fixed memory.
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { hostNow } from '../clock.ts';
 import { ArrivalForecast } from './arrival-forecast.ts';
@@ -17,6 +17,7 @@ import {
 } from './packet-memory.ts';
 import type { LoopMessage, LoopRequest } from './protocol.ts';
 import type { SocketAddress } from './socket-address.ts';
+import { YoungGarbage } from './young-garbage.ts';
 
 /** The system's side of the loop. */
 export interface Sockets {
@@ -44,6 +45,7 @@ export class Pacer {
   readonly #port: MessagePort;
   readonly #waiting: DueHeap;
   readonly #forecastOf = new Map<number, ArrivalForecast>();
+  readonly #garbage = new YoungGarbage();
   #forecasts: ArrivalForecast[] = [];
   #requestsRead = 0;
   #received = 0;
@@ -88,6 +90,7 @@ export class Pacer {
         sleepNs = Math.min(sleepNs, forecast.wakeNs - nowNs);
       }
     }
+    if (this.#garbage.collectWithin(sleepNs)) return 0;
     this.#lastSleepNs = sleepNs > COMMIT_NS * 2 ? sleepNs | 0 : 0;
     return this.#lastSleepNs;
   }
@@ -120,6 +123,7 @@ export class Pacer {
   #settleCredit(nowNs: number): void {
     const elapsedNs = nowNs - this.#lastStepNs;
     const awakeNs = elapsedNs - Math.min(elapsedNs, this.#lastSleepNs);
+    this.#garbage.polled(awakeNs);
     // A long step is a stall of the host, not the loop's own spending.
     const creditNs = this.#creditNs + elapsedNs * AWAKE_SHARE - Math.min(awakeNs, 1_000_000);
     this.#creditNs = Math.max(-1_000_000, Math.min(MOST_CREDIT_NS, creditNs));
