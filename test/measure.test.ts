@@ -24,7 +24,7 @@ function measureResponder(responderFlags, flags, env = {}) {
 describe.concurrent('a run', () => {
   test.for([
     ['SIP', [], [], {}],
-    ['SIP with A-law', [], ['--codec', 'pcma'], {}],
+    ['SIP with A-law', [], ['--codec', 'PCMA'], {}],
     ['bare RTP', ['--listen', 'rtp://127.0.0.1:0'], [], {}],
     ['the portable loop', [], [], { TURNSCOPE_MEDIA_LOOP: 'portable' }],
     ['an agent that sends only while it speaks', ['--dtx'], [], {}],

@@ -4,7 +4,7 @@ import { PROFILE_NAMES } from '../../engine/network/profiles.ts';
 import type { MeasureOptions } from '../jobs/measure-options.ts';
 import { type DeviceFlags, deviceOptionsFrom, withDeviceFlags } from './device-flags.ts';
 import { type SipFlags, sipOptionsFrom, withSipFlags } from './sip-flags.ts';
-import { collect, names, number } from './values.ts';
+import { anyCase, collect, names, number } from './values.ts';
 import { type WebsocketFlags, websocketOptionsFrom, withWebsocketFlags } from './websocket-flags.ts';
 
 export interface CallFlags
@@ -35,7 +35,7 @@ export function withCallFlags(command: Command): Command {
     .option('--calls <n>', 'how many calls to make (default: 1)', number)
     .option('--concurrency <n>', 'how many at once (default: 1)', number)
     .option('--stimulus <file>', 'a question to ask: a file, a folder or a name (repeatable)', collect)
-    .option('--codec <name>', 'pcmu, pcma, g722 or opus (default: offer pcmu and pcma)')
+    .option('--codec <name>', 'pcmu, pcma, g722 or opus (default: offer pcmu and pcma)', anyCase)
     .option('--profile <name>', `${PROFILE_NAMES.join(', ')}; several give a report each (default: clean)`, names)
     .option('--seed <n>', "another draw of the profile's delays and losses (default: 0)", number)
     .option('--greeting-wait <ms>', 'how long a greeting may take to begin (default: 3000)', number)

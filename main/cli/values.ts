@@ -16,3 +16,8 @@ export function collect(text: string, earlier: readonly string[] = []): string[]
 export function names(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...text.split(',').flatMap((name) => name.trim() || [])];
 }
+
+/** For a name that reports and SDP write in capitals, such as G722. */
+export function anyCase(text: string): string {
+  return text.toLowerCase();
+}

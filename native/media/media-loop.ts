@@ -1,6 +1,7 @@
 // The owner's side of the media loop: UDP sockets whose packets leave at a given instant, and are stamped both ways.
 
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { HostNs } from '../clock.ts';
 import { entryPoint } from '../package-files.ts';
@@ -44,6 +45,8 @@ export interface TimedSocket {
 const TICK_MS = 10;
 /** Those of 50 calls, whose other work can hold up a loop that has no real-time priority. */
 const MANY_SOCKETS = 100;
+/** V8 lets a heap grow to four times what it keeps, which costs 130 MB at 100 calls and saves no time. */
+const LEAN_HEAP = '--heap-growing-percent=30';
 
 function loopKind(): LoopKind {
   return isTunable() ? 'tuned' : 'portable';
@@ -95,6 +98,7 @@ export class MediaLoop {
       throw Object.assign(new Error(`${result.code} on ${local.address}, port ${local.port}`), { code: result.code });
     }
     this.#owners.set(socket, { owner, source: new LastPeer() });
+    if (this.#owners.size === MANY_SOCKETS) setFlagsFromString(LEAN_HEAP);
     if (this.#owners.size >= MANY_SOCKETS) yieldToLoops();
     this.#keepTicking();
     const destination = new LastPeer();

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { BenchOptions } from '../../jobs/bench-options.ts';
 import { type DeviceFlags, deviceOptionsFrom, withDeviceFlags } from '../device-flags.ts';
 import { portRange, type SipFlags, sipOptionsFrom } from '../sip-flags.ts';
-import { number } from '../values.ts';
+import { anyCase, number } from '../values.ts';
 
 type Flags = DeviceFlags &
   SipFlags &
@@ -27,7 +27,7 @@ export function benchCommand(program: Command): void {
     .option('--json', 'print the settings, each repeat, the result and the two reports as JSON')
     .optionsGroup('SIP:')
     .option('--user <name>', 'let only this user register, with the password in TURNSCOPE_SIP_PASSWORD')
-    .option('--codec <name>', 'pcmu, pcma, g722 or opus (default: any)')
+    .option('--codec <name>', 'pcmu, pcma, g722 or opus (default: any)', anyCase)
     .option('--ptime <ms>', 'the packet length: 10, 20, 30, 40 or 60 (default: 20)', number)
     .option('--certificate <file>', "for TLS: this end's certificate and key, in PEM")
     .option('--srtp', 'encrypt the audio (default: over TLS)')

@@ -7,7 +7,7 @@ import { interruptSignal } from '../interrupt.ts';
 import { EXIT, print, printJson } from '../output.ts';
 import { type SipFlags, sipOptionsFrom, withSipFlags } from '../sip-flags.ts';
 import { StatusLine } from '../status-line.ts';
-import { number } from '../values.ts';
+import { anyCase, number } from '../values.ts';
 import { type WebsocketFlags, websocketOptionsFrom, withWebsocketFlags } from '../websocket-flags.ts';
 
 type Flags = CalibrateOptions &
@@ -64,7 +64,7 @@ export function calibrateCommand(program: Command): void {
       'Calls the reference responder, whose latency is known, and stores the error for the runs that it fits.',
     )
     .option('--concurrency <n>', 'hold for this many calls at once (at least 24 are made)', number)
-    .option('--codec <name>', 'pcmu, pcma, g722 or opus (default: pcmu)')
+    .option('--codec <name>', 'pcmu, pcma, g722 or opus (default: pcmu)', anyCase)
     .option('--profile <name>', 'a network profile (default: clean)')
     .option('--websocket', 'calibrate the WebSocket point, against the mock engine (default codec: PCM)')
     .option('--json', 'print the calibration as JSON')
