@@ -14,6 +14,7 @@ const FILE_FAULTS: Record<string, (path: string) => string> = {
   ENOENT: (path) => `${path} does not exist. Check the path.`,
   EACCES: (path) => `There is no permission to use ${path}. Check its owner and mode.`,
   EPERM: (path) => `There is no permission to use ${path}. Check its owner and mode.`,
+  EEXIST: (path) => `${path} exists already, and is never overwritten. Choose another place.`,
   EISDIR: (path) => `${path} is a folder, where a file is needed.`,
   ENOTDIR: (path) => `Part of ${path} is a file, where a folder is needed.`,
   EROFS: (path) => `${path} is on a read-only disk. Choose another place.`,
